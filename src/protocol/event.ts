@@ -1,0 +1,15 @@
+import type { Answer } from './answer.ts';
+import type { ToolCall } from './tool-call.ts';
+
+export type Progress = { label: string; done?: number; total?: number };
+
+export type EventBody =
+  | { type: 'question'; text: string }
+  /** Streamed, never stored. */
+  | ({ type: 'progress' } & Progress)
+  | ({ type: 'tool_call' } & ToolCall)
+  /** `followUp` marks an answer that built on the turn before it. */
+  | { type: 'answer'; answer: Answer; followUp?: boolean };
+
+/** A conversation is a log of these, each linked to the one that it follows. */
+export type Event = EventBody & { id: string; parentId: string | null; conversationId: string; at: string };

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+
+const dateOrder = z.enum(['dmy', 'mdy', 'ymd']);
+
+/** Overrides for what loading would otherwise guess. Flags, the config and the web form all derive from this. */
+export const loadOptionsSchema = z
+  .strictObject({
+    encoding: z.string().describe('Text encoding, such as utf-8, windows-1252 or gbk'),
+    delimiter: z.string().min(1).describe('The character between fields'),
+    quote: z.string().max(1).describe('The character around fields; empty for none'),
+    skip_rows: z.int().min(0).describe('Rows to skip above the header'),
+    header_rows: z.int().min(0).max(10).describe('Rows that make the header; 0 for none'),
+    skip_footer: z.int().min(0).describe('Rows to skip at the end'),
+    totals: z.enum(['keep', 'drop']).describe('What to do with rows labelled as totals'),
+    decimal: z.enum(['.', ',']).describe('The decimal mark'),
+    date_order: dateOrder.describe('The order of day, month and year'),
+    missing: z.array(z.string()).describe('The marks that stand for a missing value'),
+    sheet: z.string().describe('The one sheet to read'),
+    types: z
+      .record(z.string(), z.enum(['text', 'integer', 'decimal', 'boolean', 'date', 'timestamp', ...dateOrder.options]))
+      .describe("A column's type, or the order of its dates, by column name"),
+  })
+  .partial();
+
+export type LoadOptions = z.infer<typeof loadOptionsSchema>;
+
+/** A file, folder or glob, and how to read it. */
+export type SourceSpec = { location: string; options?: LoadOptions };
