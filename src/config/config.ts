@@ -1,0 +1,48 @@
+import type { Relationship } from '../protocol/catalog.ts';
+import type { LoadOptions, SourceSpec } from '../protocol/load-options.ts';
+
+export type TableConfig = {
+  synonyms?: Record<string, string>;
+  metrics?: Record<string, string>;
+  load?: LoadOptions;
+};
+
+/** The config file, the environment and the flags as one checked value. Paths in it are absolute. */
+export type Config = {
+  /** The folder that holds conversations, lessons and the cache. */
+  home: string;
+  /** A `name` lets `--data` pick the source. */
+  sources: (SourceSpec & { name?: string })[];
+  tables: Record<string, TableConfig>;
+  joins: Relationship[];
+  fiscalYearStart: number;
+  timeoutSeconds: number;
+  maxRows: number;
+  cacheBytes: number;
+  token?: string;
+  allowedHosts: string[];
+  allowedOrigins: string[];
+  ui: { title: string; maxSuggestions: number };
+  verbose: boolean;
+  /** Parts of the file that have no effect, for a face to show once. */
+  warnings?: string[];
+};
+
+export type Environment = Record<string, string | undefined>;
+
+/** Timers overflow at about 24 days, and would then fire at once. */
+export const MAX_TIMEOUT_SECONDS = 86_400;
+
+export const DEFAULTS: Omit<Config, 'home'> = {
+  sources: [],
+  tables: {},
+  joins: [],
+  fiscalYearStart: 1,
+  timeoutSeconds: 120,
+  maxRows: 100,
+  cacheBytes: 10e9,
+  allowedHosts: [],
+  allowedOrigins: [],
+  ui: { title: 'Askwell', maxSuggestions: 12 },
+  verbose: false,
+};

@@ -1,0 +1,114 @@
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, Scalar, visit } from 'yaml';
+import { Problem, type ProblemData } from '../protocol/problem.ts';
+import { type Config, DEFAULTS, type Environment } from './config.ts';
+import { explainIssue, pathText, plainMessages } from './explain-issue.ts';
+import { type ConfigFile, fileSchema } from './file-schema.ts';
+import { readTextFile } from './read-text-file.ts';
+
+/** Sections that are reserved for what this version cannot do. */
+const RESERVED: Record<string, string> = {
+  llm: 'language models',
+  agents: 'agents',
+  workflow: 'agents',
+  pricing: 'language models',
+  privacy: 'language models',
+  user: 'agents',
+  mcpServers: 'MCP servers',
+};
+
+const VARIABLE = /\$(\$?)\{(\w+)(?::-([^}]*))?\}/g;
+
+type Fail = (offset: number, problem: Omit<ProblemData, 'code'>) => never;
+
+export function readConfigFile(file: string, cwd: string, env: Environment): Partial<Config> {
+  const path = resolve(cwd, file);
+  const lineCounter = new LineCounter();
+  const document = parseDocument(readTextFile(path, 'config file'), { lineCounter, prettyErrors: false });
+  const place = (offset: number): string => `${file}, line ${lineCounter.linePos(offset).line}`;
+  const fail: Fail = (offset, problem) => {
+    throw new Problem({ ...problem, code: 'invalid_config', message: `${place(offset)}: ${problem.message}` });
+  };
+
+  const [error] = document.errors;
+  if (error) fail(error.pos[0], { message: `${error.message}.`, hint: 'Check the indentation and the quotes.' });
+  const warnings = unusableParts(document).map(({ path, feature }) => {
+    const where = place(offsetOf(document, path));
+    document.deleteIn(path);
+    return `${where}: ${pathText(path)} is ignored, because this version of Askwell has no ${feature}.`;
+  });
+  expandVariables(document, env, fail);
+
+  const parsed = fileSchema.safeParse(document.toJS() ?? {}, { error: plainMessages });
+  if (parsed.success) return { ...toConfig(parsed.data, dirname(path)), warnings };
+  const { path: at, fault, ...advice } = explainIssue(fileSchema, parsed.error.issues);
+  return fail(offsetOf(document, at), { message: `${pathText(at) || 'The file'} ${fault}.`, ...advice });
+}
+
+function unusableParts(document: Document): { path: string[]; feature: string }[] {
+  const sections = Object.entries(RESERVED).filter(([key]) => document.has(key));
+  const sources = document.get('sources');
+  const databases = isMap(sources) ? sources.items.filter(({ value }) => isMap(value) && value.has('url')) : [];
+  return [
+    ...sections.map(([key, feature]) => ({ path: [key], feature })),
+    ...databases.map(({ key }) => ({ path: ['sources', String(key)], feature: 'database connections' })),
+  ];
+}
+
+/** Expands after parsing, so that a variable's value can never change the file's structure. */
+function expandVariables(document: Document, env: Environment, fail: Fail): void {
+  visit(document, {
+    // A heading with nothing under it is an unfinished section, not a mistake.
+    Pair: (_, pair, { length: depth }) =>
+      depth === 2 && isScalar(pair.value) && pair.value.value === null ? visit.REMOVE : undefined,
+    Scalar(position, node) {
+      if (position === 'key' || typeof node.value !== 'string' || !node.value.includes('${')) return;
+      const expanded = node.value.replace(VARIABLE, (whole, escaped: string, name: string, fallback?: string) => {
+        if (escaped) return whole.slice(1);
+        const hint = 'Set it in the environment or in .env.';
+        return (
+          (env[name] || fallback) ?? env[name] ?? fail(node.range?.[0] ?? 0, { message: `${name} is not set.`, hint })
+        );
+      });
+      node.value = node.type === Scalar.PLAIN && /^\d+(\.\d+)?$/.test(expanded) ? Number(expanded) : expanded;
+    },
+  });
+}
+
+/** Where the deepest key or item on `path` is written. */
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  if (!path.length) return 0;
+  const [parentPath, last] = [path.slice(0, -1), path.at(-1)];
+  const parent = document.getIn(parentPath, true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => String(key) === String(last))?.key
+    : isSeq(parent) && parent.items[Number(last)];
+  return isNode(node) && node.range ? node.range[0] : offsetOf(document, parentPath);
+}
+
+function toConfig(file: ConfigFile, folder: string): Partial<Config> {
+  const sources = Object.entries(file.sources ?? {}).map(([name, source]) => {
+    const { path, load } = typeof source === 'string' ? { path: source, load: undefined } : source;
+    return {
+      location: resolve(folder, path.replace(/^~(?=[/\\])/, homedir)),
+      ...(load && { options: load }),
+      ...(!Array.isArray(file.sources) && { name }),
+    };
+  });
+  return {
+    sources,
+    tables: file.tables,
+    joins: file.joins,
+    fiscalYearStart: file.fiscal_year_start,
+    timeoutSeconds: file.timeout,
+    maxRows: file.max_rows,
+    cacheBytes: file.cache_size,
+    allowedHosts: file.allowed_hosts,
+    allowedOrigins: file.allowed_origins,
+    ui: {
+      title: file.ui?.title ?? DEFAULTS.ui.title,
+      maxSuggestions: file.ui?.max_suggestions ?? DEFAULTS.ui.maxSuggestions,
+    },
+  };
+}

@@ -1,0 +1,15 @@
+import { defineConfig } from 'vitest/config';
+
+// Generous limits: many tests start the engine or the built command, on machines that may be busy.
+const limits = { testTimeout: 60_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    reporters: ['default', './scripts/tally-reporter.ts'],
+    projects: [
+      { test: { ...limits, name: 'unit', include: ['{src,scripts,bench}/**/*.test.{ts,tsx}'] } },
+      { test: { ...limits, name: 'command', include: ['test/**/*.test.ts'], exclude: ['test/browser/**'] } },
+      { test: { ...limits, name: 'browser', include: ['test/browser/**/*.test.ts'] } },
+    ],
+  },
+});
