@@ -1,0 +1,101 @@
+import type { Cell } from '../../protocol/answer.ts';
+import type { Language } from '../../protocol/language.ts';
+import { claim, groupLabel } from './encoder.ts';
+import type { Drawing } from './fold-measures.ts';
+import { MAX_COLOURS } from './plan-chart.ts';
+import { cellOf, distinctCells, identifies, keyOf, type Row, toNumber, type Variable } from './variable.ts';
+import { CHART_WORDS } from './wording.ts';
+
+export const MAX_POINTS = 5000;
+const MAX_BARS = 30;
+const MAX_ORDERED_BARS = 400;
+const MAX_HEATMAP_SIDE = 60;
+const MAX_STACKED_COLOURS = 20;
+const MAX_PANELS = 16;
+
+/** Whether the variable's own order means something, so that it belongs on a horizontal axis, uncut. */
+export function isOrdered({ nature, expr }: Variable): boolean {
+  return nature !== 'category' || (expr.kind === 'part' && expr.part !== 'weekday');
+}
+
+export function isContinuousColour({ type, color, rows }: Drawing): boolean {
+  if (type !== 'scatter' || !color || color.nature === 'category') return false;
+  return distinctCells(rows, color).length > MAX_COLOURS;
+}
+
+/** Cuts a drawing down to what can be read, and says what was cut. */
+export function trimDrawing(drawing: Drawing, language: Language): { drawing: Drawing; notes: string[] } {
+  const { type, x, value, color, facet } = drawing;
+  const words = CHART_WORDS[language];
+  const notes: string[] = [];
+  let { rows } = drawing;
+
+  const keep = (variable: Variable | undefined, limit: number, which: 'first' | 'largest'): void => {
+    const all = variable ? distinctCells(rows, variable) : [];
+    if (!variable || all.length <= limit) return;
+    const ranked = which === 'first' ? all : bySize(rows, variable, type === 'scatter' ? undefined : value);
+    const kept = new Set(ranked.slice(0, limit));
+    rows = rows.filter((row) => kept.has(cellOf(row, variable)));
+    notes.push(words[which](limit, all.length, variable.name));
+  };
+
+  const continuous = type === 'scatter' ? [x, value] : ['line', 'area', 'histogram'].includes(type) ? [x] : [];
+  for (const axis of continuous.filter(({ nature }) => nature !== 'category')) {
+    const placed = rows.filter((row) => cellOf(row, axis) !== null);
+    if (placed.length < rows.length) notes.push(words.unplaced(axis.name));
+    rows = placed;
+  }
+  if (type === 'bar' || type === 'pie') rows = numberRepeats(rows, drawing, language);
+
+  keep(facet, MAX_PANELS, 'largest');
+  if (type === 'heatmap') {
+    keep(x, isOrdered(x) ? MAX_ORDERED_BARS : MAX_HEATMAP_SIDE, 'first');
+    keep(color, MAX_HEATMAP_SIDE, 'first');
+  } else if (type !== 'pie') {
+    if (color !== x && !isContinuousColour(drawing)) {
+      keep(color, type === 'bar' || type === 'scatter' ? MAX_STACKED_COLOURS : MAX_COLOURS, 'largest');
+    }
+    if (type === 'bar' || x.nature === 'category') keep(x, isOrdered(x) ? MAX_ORDERED_BARS : MAX_BARS, 'first');
+    if (value.nature === 'category') keep(value, MAX_BARS, 'first');
+  }
+
+  if (type === 'scatter' && rows.length > MAX_POINTS) {
+    notes.push(words.sampled(MAX_POINTS, rows.length));
+    rows = spreadSample(rows, MAX_POINTS);
+  }
+  return { drawing: { ...drawing, rows }, notes };
+}
+
+/** The variable's values, by their total of `value` or else by their number of rows. */
+function bySize(rows: Row[], variable: Variable, value?: Variable): Cell[] {
+  const sizes = new Map<Cell, number>();
+  for (const row of rows) {
+    const size = value ? Math.abs(toNumber(row[value.index]) ?? 0) : 1;
+    sizes.set(cellOf(row, variable), (sizes.get(cellOf(row, variable)) ?? 0) + size);
+  }
+  return [...sizes].sort((a, b) => b[1] - a[1]).map(([cell]) => cell);
+}
+
+/** Steps by the golden ratio, since a fixed stride would fall in with any cycle in the rows. */
+function spreadSample(rows: Row[], size: number): Row[] {
+  const stride = rows.length / size;
+  const picks = Array.from({ length: size }, (_, i) => {
+    const [start, end] = [Math.floor(i * stride), Math.floor((i + 1) * stride)];
+    return start + Math.floor(((i * 0.618034) % 1) * (end - start));
+  });
+  return picks.flatMap((pick) => rows.slice(pick, pick + 1));
+}
+
+/** Two people of one name are two bars, not one bar of their sum. */
+function numberRepeats(rows: Row[], { x, color, facet }: Drawing, language: Language): Row[] {
+  if (identifies(rows, [x, color, facet])) return rows;
+  const usedBySeries = new Map<string, Set<string>>();
+  return rows.map((row) => {
+    const series = keyOf(row, [color === x ? undefined : color, facet]);
+    const used = usedBySeries.get(series) ?? new Set<string>();
+    usedBySeries.set(series, used);
+    const label = groupLabel(cellOf(row, x), x, language);
+    const numbered = claim(used, label);
+    return numbered === label ? row : row.with(x.index, numbered);
+  });
+}
