@@ -7,7 +7,11 @@ export type ResultColumn = {
   name: string;
   type: ColumnType;
   /** How faces show it: a fraction as a percent, an id or a year without separators, a period by its name. */
-  format?: 'percent' | 'plain' | 'month' | 'quarter';
+  format?: 'percent' | 'plain' | 'month' | 'quarter' | 'calendarName';
+  /** The sign that the file wrote beside these amounts. */
+  currency?: string;
+  /** Set on quarters that belong to a year which starts in this month rather than January. */
+  fiscalYearStart?: number;
 };
 
 export type TableArtifact = {
