@@ -13,6 +13,8 @@ export type LiteralValue =
   | { kind: 'recurring'; part: DatePart; values: number[] }
   /** A period that lacks its year, to be completed from context: "since March", "Aug 10 to Aug 20". */
   | { kind: 'yearless'; inYear: (year: number) => Period }
+  /** A period that only today's date (ISO) fixes: "last March", "Q3 last year", "去年3月", "last Friday". */
+  | { kind: 'fromToday'; on: (today: string) => Period }
   | { kind: 'quoted'; text: string };
 
 /** Offsets count UTF-16 units of the question; `end` is exclusive. Literals may overlap. */
