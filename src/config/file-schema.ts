@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { MONTH_NAMES } from '../protocol/format-cell.ts';
 import { loadOptionsSchema } from '../protocol/load-options.ts';
 import { MAX_TIMEOUT_SECONDS } from './config.ts';
 import { parseJoin } from './parse-join.ts';
 
-const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 const BYTES: Record<string, number> = { MB: 1e6, GB: 1e9, TB: 1e12 };
 const SIZE = /^(\d+(?:\.\d+)?) ?([MGT]B)$/;
 
@@ -36,8 +36,8 @@ const join = z.string().transform((written, context) => {
 });
 
 const month = z
-  .union([z.int().min(1).max(12), z.enum(MONTHS)], { error: "must be a month's name, or its number from 1 to 12" })
-  .transform((value) => (typeof value === 'number' ? value : MONTHS.indexOf(value) + 1));
+  .union([z.int().min(1).max(12), z.enum(MONTH_NAMES)], { error: "must be a month's name, or its number from 1 to 12" })
+  .transform((value) => (typeof value === 'number' ? value : MONTH_NAMES.indexOf(value) + 1));
 
 const size = z
   .string({ error: 'must be a size, such as 500 MB or 20 GB' })

@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { z } from 'zod';
+import { readTextFile } from '../../../config/read-text-file.ts';
+import type { Answer } from '../../../protocol/answer.ts';
+import { problemLine, toProblem } from '../../../protocol/problem.ts';
+import { EXIT, usageProblem } from '../exit-status.ts';
+import { checkLine, parseLine } from '../json-lines.ts';
+import { failedAnswer } from '../print/report-problem.ts';
+import { printAside, printJson } from '../print/streams.ts';
+import { isAddress, type Run } from '../run.ts';
+
+const lineSchema = z.object({
+  data: z.union([z.string(), z.array(z.string())], { error: 'must be a list of paths' }).optional(),
+  questions: z.array(z.string()),
+});
+
+/** Prints one line for each line read, in order, whatever goes wrong with any of them. */
+export async function askBatch(run: Run, file: string, questions: string[]): Promise<number> {
+  if (questions.length || run.flags.out) {
+    throw usageProblem({
+      message: '--batch takes neither questions nor --out.',
+      hint: 'It reads the questions from its file, and prints the answers.',
+    });
+  }
+  await run.app();
+  const piped = file === '-';
+  const lines = piped
+    ? createInterface({ input: process.stdin, signal: run.signal })
+    : readTextFile(file, 'batch file').split('\n');
+  let [number, failed] = [0, false];
+  for await (const line of lines) {
+    number++;
+    if (!line.trim()) continue;
+    const result = await answerLine(run, line, `${piped ? 'stdin' : file}, line ${number}`, dirname(file));
+    run.signal.throwIfAborted();
+    run.progress.clear();
+    failed ||= result.answers.some(({ status }) => status === 'failed');
+    await printJson(result);
+  }
+  run.signal.throwIfAborted();
+  return failed ? EXIT.failed : EXIT.answered;
+}
+
+async function answerLine(
+  run: Run,
+  line: string,
+  place: string,
+  folder: string,
+): Promise<{ id: unknown; answers: Answer[] }> {
+  let id: unknown = null;
+  try {
+    const value = parseLine(line, place);
+    id = (value as { id?: unknown } | null)?.id ?? null;
+    const { data, questions } = checkLine(lineSchema, value, place);
+    const sources = run.sources(
+      data === undefined ? undefined : [data].flat().map((location) => locate(location, folder)),
+    );
+    const session = (await run.app()).session({ sources });
+    const answers: Answer[] = [];
+    for (const question of questions) answers.push(await session.ask(question, run.work));
+    return { id, answers };
+  } catch (error) {
+    const problem = toProblem(error);
+    printAside(problemLine(problem), 'red');
+    return { id, answers: [failedAnswer(problem)] };
+  }
+}
+
+/** From the working folder, and otherwise from the batch file's. A glob is judged by the folder that it starts in. */
+function locate(location: string, folder: string): string {
+  if (isAddress(location) || existsSync(location)) return location;
+  const fixedPart = location.replace(/[^/\\]*[*?[{].*$/, '') || '.';
+  return !existsSync(fixedPart) && existsSync(resolve(folder, fixedPart)) ? resolve(folder, location) : location;
+}

@@ -1,0 +1,75 @@
+import type { Session } from '../../../agent/session.ts';
+import type { Answer } from '../../../protocol/answer.ts';
+import type { ToolCall } from '../../../protocol/tool-call.ts';
+import { statusOfConversation, usageProblem } from '../exit-status.ts';
+import { printAside } from '../print/streams.ts';
+import type { Run } from '../run.ts';
+import { parseTargets, saveAnswer } from '../save-answer.ts';
+
+type Turn = string | ToolCall;
+
+export function ask(run: Run, questions: string[]): Promise<number> {
+  if (!questions.length || questions.some((question) => !question.trim())) {
+    throw usageProblem({
+      message: 'There is no question.',
+      hint: 'For example: askwell ask "how many rows" --data FILE',
+    });
+  }
+  if (questions.length > 2 && questions.every((question) => /^[!-~]+$/.test(question))) {
+    printAside('Each argument is a question of its own. To ask one question, put it in quotes.', 'yellow');
+  }
+  return converse(run, questions);
+}
+
+export function runSql(run: Run, query: string): Promise<number> {
+  return converse(run, [{ tool: 'run_query', args: { query } }]);
+}
+
+export function runTool(run: Run, tool: string, json: string): Promise<number> {
+  return converse(run, [{ tool, args: parseArguments(json) }]);
+}
+
+function parseArguments(json: string): ToolCall['args'] {
+  const hint = `For example: --args '{"query": "select 1"}'`;
+  let args: unknown;
+  try {
+    args = JSON.parse(json);
+  } catch (error) {
+    throw usageProblem({ message: `--args is not JSON (${(error as Error).message}).`, hint });
+  }
+  if (args?.constructor !== Object) throw usageProblem({ message: '--args must be a JSON object.', hint });
+  return args as ToolCall['args'];
+}
+
+/** Takes the turns in one conversation, printing each answer as it comes. `--out` saves the last. */
+async function converse(run: Run, turns: Turn[]): Promise<number> {
+  const sources = run.sources();
+  const targets = parseTargets(
+    run.flags.out ?? [],
+    sources.map(({ location }) => location),
+  );
+  const session = (await run.app()).session({ sources });
+  const answers: Answer[] = [];
+  for (const [index, turn] of turns.entries()) {
+    const [first, last] = [index === 0, index === turns.length - 1];
+    const question = typeof turn === 'string' ? turn : undefined;
+    // The printing code loads while the engine works.
+    const [taken, { showAnswer }] = await Promise.all([take(session, turn, run), import('../print/show-answer.ts')]);
+    const answer =
+      last && targets.length ? await saveAnswer(taken, targets, { session, run, named: pathsIn(turn) }) : taken;
+    run.signal.throwIfAborted();
+    run.progress.clear();
+    await showAnswer(answer, { question, first, last }, run.flags.json);
+    answers.push(answer);
+  }
+  return statusOfConversation(answers);
+}
+
+function take(session: Session, turn: Turn, { work }: Run): Promise<Answer> {
+  return typeof turn === 'string' ? session.ask(turn, work) : session.run(turn, work);
+}
+
+/** Any text among a tool's arguments may name a file that it reads. */
+function pathsIn(turn: Turn): string[] {
+  return typeof turn === 'string' ? [] : Object.values(turn.args).filter((value) => typeof value === 'string');
+}

@@ -1,0 +1,57 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { MAX_TIMEOUT_SECONDS } from '../../config/config.ts';
+import { addLoadFlags } from './load-flags.ts';
+
+export type SharedFlags = {
+  data?: string[];
+  json?: boolean;
+  maxRows?: number;
+  out?: string[];
+  config?: string;
+  timeout?: number;
+  today?: string;
+  verbose?: boolean;
+};
+
+/** Shared flags belong to the program, so they may stand before or after the command. */
+export function addSharedFlags(program: Command): void {
+  program
+    .optionsGroup('Shared flags:')
+    .option('-d, --data <source>', 'a file, folder or glob, or the name of a source in the config; repeatable', collect)
+    .option('--json', 'print one JSON value per line')
+    .option('--max-rows <n>', "rows in a result's preview (default: 100)", wholeNumber(1))
+    .option('-o, --out <file>', 'save the whole table (.csv .xlsx .parquet .json) or the chart (.png .svg)', collect)
+    .option('--config <file>', 'the config file (default: askwell.yaml, if there is one)')
+    .option('--timeout <seconds>', 'time allowed for each tool call (default: 120)', seconds)
+    .option('--today <date>', 'the date that "last month" counts from, as 2025-06-30', isoDate)
+    .option('--no-model', 'use no language model; this version never does')
+    .option('--verbose', 'log each step, and the details of a fault, on stderr');
+  addLoadFlags(program.optionsGroup('Flags for reading files, where the guess is wrong:'));
+}
+
+export function wholeNumber(min: number, max?: number): (text: string) => number {
+  return (text) => {
+    const value = /^\d+$/.test(text) ? Number(text) : Number.NaN;
+    if (value >= min && value <= (max ?? Number.MAX_SAFE_INTEGER)) return value;
+    throw new InvalidArgumentError(`Give a whole number from ${min}${max === undefined ? ' up' : ` to ${max}`}.`);
+  };
+}
+
+export function commaList(text: string): string[] {
+  return text.split(',').map((item) => item.trim());
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function seconds(text: string): number {
+  const value = Number(text);
+  if (value > 0 && value <= MAX_TIMEOUT_SECONDS) return value;
+  throw new InvalidArgumentError(`Give a number of seconds above 0, up to ${MAX_TIMEOUT_SECONDS}.`);
+}
+
+function isoDate(text: string): string {
+  if (new Date(text).toJSON()?.slice(0, 10) === text) return text;
+  throw new InvalidArgumentError('Give a date such as 2025-06-30.');
+}

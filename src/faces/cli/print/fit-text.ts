@@ -1,0 +1,29 @@
+import measure from 'fast-string-truncated-width';
+import { wrapAnsi } from 'fast-wrap-ansi';
+
+/** In terminal cells: a Chinese character takes two, a colour code none. */
+export function widthOf(text: string): number {
+  return measure(text).width;
+}
+
+export function cut(text: string, width: number): string {
+  const { index, truncated } = measure(text, { limit: width, ellipsis: '…' });
+  return truncated ? `${text.slice(0, index)}…` : text;
+}
+
+export function pad(text: string, width: number, side: 'left' | 'right' = 'left'): string {
+  const space = ' '.repeat(Math.max(0, width - widthOf(text)));
+  return side === 'left' ? text + space : space + text;
+}
+
+/** Long lines are hard to read, however wide the terminal. */
+const PROSE_WIDTH = 110;
+
+/** Wraps `text` after `lead`, with the later lines indented to match. */
+export function hang(lead: string, text: string, width: number): string[] {
+  const indent = widthOf(lead);
+  const room = Math.max(10, Math.min(width, PROSE_WIDTH) - indent);
+  const fits = !Number.isFinite(width) || widthOf(text) <= room;
+  const lines = (fits ? text : wrapAnsi(text, room, { hard: true })).split('\n');
+  return lines.map((line, index) => (index ? ' '.repeat(indent) : lead) + line);
+}

@@ -1,0 +1,85 @@
+import { resolve } from 'node:path';
+import type { TurnOptions } from '../../agent/session.ts';
+import type { App } from '../../app.ts';
+import type { Config } from '../../config/config.ts';
+import { loadConfig } from '../../config/load-config.ts';
+import type { Work } from '../../data/workspace.ts';
+import type { Event } from '../../protocol/event.ts';
+import type { LoadOptions, SourceSpec } from '../../protocol/load-options.ts';
+import type { SharedFlags } from './flags.ts';
+import { ProgressLine } from './print/progress-line.ts';
+import { printAside } from './print/streams.ts';
+
+/** What every command works with. */
+export type Run = {
+  flags: SharedFlags;
+  config: Config;
+  signal: AbortSignal;
+  progress: ProgressLine;
+  /** Cancellation, progress and the verbose log, for a turn or for work on a workspace. */
+  work: TurnOptions & Work;
+  /** Created on first use. An ephemeral one neither reads nor changes what is stored. */
+  app(options?: { ephemeral: boolean }): Promise<App>;
+  /** These locations, else those of `--data`, else the config's; each with the load flags. */
+  sources(locations?: string[]): SourceSpec[];
+  close(): Promise<void>;
+};
+
+export async function startRun(flags: SharedFlags, load: LoadOptions | undefined, signal: AbortSignal): Promise<Run> {
+  const overrides = { maxRows: flags.maxRows, timeoutSeconds: flags.timeout, verbose: flags.verbose };
+  const config = await loadConfig({ file: flags.config, overrides });
+  for (const warning of config.warnings ?? []) printAside(warning);
+  const progress = new ProgressLine(process.stderr);
+  let app: App | undefined;
+
+  function onEvent(event: Event): void {
+    if (event.type === 'progress') progress.show(event);
+    else if (config.verbose) {
+      progress.clear();
+      printAside(`[${performance.now().toFixed(0).padStart(5)} ms] ${describeEvent(event)}`);
+    }
+  }
+
+  function toSource(location: string): SourceSpec {
+    return (
+      config.sources.find(({ name }) => name === location) ?? {
+        location: isAddress(location) ? location : resolve(location),
+      }
+    );
+  }
+
+  return {
+    flags,
+    config,
+    signal,
+    progress,
+    work: { signal, onEvent, onProgress: (step) => progress.show(step) },
+    async app(options) {
+      app ??= (await import('../../app.ts')).createApp(config, { ...options, today: flags.today });
+      return app;
+    },
+    sources: (locations = flags.data ?? []) =>
+      (locations.length ? locations.map(toSource) : config.sources).map(({ location, options }) =>
+        options || load ? { location, options: mergeOptions(options, load) } : { location },
+      ),
+    async close() {
+      progress.clear();
+      await app?.close();
+    },
+  };
+}
+
+export function isAddress(location: string): boolean {
+  return /^\w{2,}:\/\//.test(location);
+}
+
+function mergeOptions(weak: LoadOptions = {}, strong: LoadOptions = {}): LoadOptions {
+  return { ...weak, ...strong, ...(weak.types && { types: { ...weak.types, ...strong.types } }) };
+}
+
+function describeEvent(event: Exclude<Event, { type: 'progress' }>): string {
+  if (event.type === 'question') return `question: ${event.text}`;
+  if (event.type === 'tool_call') return `${event.tool} ${JSON.stringify(event.args)}`;
+  const { status, ms, sql } = event.answer;
+  return `${status} in ${Math.round(ms)} ms${sql ? `: ${sql}` : ''}`;
+}
