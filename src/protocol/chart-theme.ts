@@ -17,7 +17,8 @@ const COLOURS = {
     line: '#c3c9d3',
     grid: '#e9ecf1',
     paper: '#ffffff',
-    ramp: ['#e3ecfc', '#7fa2ea', '#1f3f94'],
+    heatmap: ['#e9f0fd', '#8aaaec', '#1f3f94'],
+    ramp: ['#8fd3c4', '#4c8fdd', '#231f6e'],
     diverging: ['#c4402f', '#f0a58c', '#f3f4f6', '#94b1ee', '#2a52b8'],
   },
   dark: {
@@ -26,14 +27,15 @@ const COLOURS = {
     line: '#4a5361',
     grid: '#2a303a',
     paper: '#171b22',
-    ramp: ['#23314f', '#4c78dd', '#cfdefc'],
+    heatmap: ['#212c45', '#4369c4', '#cfdefc'],
+    ramp: ['#4a4fc0', '#4c9fdd', '#c5f2e0'],
     diverging: ['#f58a70', '#96493c', '#2a303a', '#3b5ba8', '#8fb1f7'],
   },
 };
 
 /** The Vega-Lite config for every chart. Specs carry no colours, so this alone decides how they look. */
 export function chartConfig(scheme: ChartScheme): Spec {
-  const { ink, label, line, grid, paper, ramp, diverging } = COLOURS[scheme];
+  const { ink, label, line, grid, paper, ramp, heatmap, diverging } = COLOURS[scheme];
   const text = { labelColor: label, labelFontSize: 12, titleColor: ink, titleFontSize: 12, titleFontWeight: 600 };
   return {
     background: 'transparent',
@@ -44,7 +46,7 @@ export function chartConfig(scheme: ChartScheme): Spec {
     arc: { stroke: paper, strokeWidth: 1.5 },
     line: { strokeWidth: 2, strokeJoin: 'round' },
     rule: { color: label },
-    text: { color: ink },
+    style: { onWeak: { fill: ink, fontSize: 11 }, onStrong: { fill: paper, fontSize: 11 } },
     boxplot: { median: { color: ink }, ticks: { color: label } },
     axis: { ...text, domainColor: line, tickColor: line, gridColor: grid, labelPadding: 5, titlePadding: 10 },
     axisDiscrete: { ticks: false, labelPadding: 8 },
@@ -52,9 +54,21 @@ export function chartConfig(scheme: ChartScheme): Spec {
     axisTemporal: { grid: false },
     legend: { ...text, labelLimit: 200, titleLimit: 200, symbolOpacity: 1, rowPadding: 4, gradientThickness: 12 },
     header: { ...text, labelColor: ink, labelFontWeight: 600 },
-    range: { category: CATEGORIES, ramp, heatmap: ramp, diverging },
+    range: { category: CATEGORIES, ramp, heatmap, diverging },
   };
 }
+
+/** The fields that hold each cell's text and whether its colour is deep, and the width that the texts need. */
+export type CellLabels = { text: string; strong: string; minWidth: number };
+
+/** What a spec says of itself in `usermeta`. */
+type LayoutHints = {
+  maxWidth?: number;
+  /** The room that the labels on the left take, and whether each panel has its own. */
+  labelWidth?: number;
+  labelsRepeat?: boolean;
+  cellLabels?: CellLabels;
+};
 
 const MIN_PANEL_WIDTH = 170;
 const PANEL_AXIS_WIDTH = 60;
@@ -67,12 +81,14 @@ const LEGEND_WIDTH = 130;
 export function fitChart(spec: Spec, width: number): Spec {
   const encoding = (spec.encoding ?? {}) as Record<string, Spec | undefined>;
   const { facet, row, color } = encoding;
+  const { maxWidth = width, labelWidth = PANEL_AXIS_WIDTH, labelsRepeat } = (spec.usermeta ?? {}) as LayoutHints;
   if (!facet && !row) {
     // A pie or a small heat map keeps its own size where there is room, since stretching it adds nothing.
-    const { maxWidth = width } = (spec.usermeta ?? {}) as { maxWidth?: number };
-    return { ...spec, width: Math.min(width, maxWidth), autosize: { type: 'fit-x', contains: 'padding' } };
+
+    const fitted = { ...spec, width: Math.min(width, maxWidth), autosize: { type: 'fit-x', contains: 'padding' } };
+    return withCellLabels(fitted, fitted.width - labelWidth - LEGEND_WIDTH);
   }
-  const { labelWidth = PANEL_AXIS_WIDTH, labelsRepeat = false } = (spec.usermeta ?? {}) as PanelLabels;
+
   const legend = color && color.legend !== null ? LEGEND_WIDTH : 0;
   const room = width - legend - (labelsRepeat ? 0 : labelWidth);
   const gutter = 24 + (labelsRepeat ? labelWidth : 0);
@@ -84,5 +100,16 @@ export function fitChart(spec: Spec, width: number): Spec {
   };
 }
 
-/** What a spec with panels says, in `usermeta`, of the labels to their left: how wide, and whether each has its own. */
-export type PanelLabels = { labelWidth?: number; labelsRepeat?: boolean };
+/** Writes a heat map's values in its cells, if they have room. The stored spec stays one plain mark. */
+export function withCellLabels(spec: Spec, plotWidth = Number(spec.width)): Spec {
+  const { cellLabels } = (spec.usermeta ?? {}) as LayoutHints;
+  const { mark, encoding, ...rest } = spec;
+  const { color, facet, ...position } = (encoding ?? {}) as Spec;
+  if (!cellLabels || facet || plotWidth < cellLabels.minWidth) return spec;
+  const labels = [false, true].map((strong) => ({
+    mark: { type: 'text', style: strong ? 'onStrong' : 'onWeak', aria: false },
+    transform: [{ filter: { field: cellLabels.strong, equal: strong } }],
+    encoding: { text: { field: cellLabels.text } },
+  }));
+  return { ...rest, encoding: position, layer: [{ mark, encoding: { color } }, ...labels] };
+}

@@ -2,7 +2,8 @@ import type { ChartType } from '../../protocol/chart.ts';
 import type { Language } from '../../protocol/language.ts';
 import { Encoder, type Spec } from './encoder.ts';
 import type { Drawing } from './fold-measures.ts';
-import { areaView, barView, heatmapView, histogramView, lineView, type Size, scatterView, type View } from './marks.ts';
+import { heatmapView } from './heatmap.ts';
+import { areaView, barView, histogramView, lineView, type Size, scatterView, type View } from './marks.ts';
 import { pieView } from './pie.ts';
 import { distinctCells, type Variable } from './variable.ts';
 

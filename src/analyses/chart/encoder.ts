@@ -1,5 +1,5 @@
-import type { Cell } from '../../protocol/answer.ts';
-import { formatCell } from '../../protocol/format-cell.ts';
+import type { Cell, ResultColumn } from '../../protocol/answer.ts';
+import { formatCell, MONTH_NAMES, WEEKDAY_NAMES } from '../../protocol/format-cell.ts';
 import type { Language } from '../../protocol/language.ts';
 import { numberGuide, tooltipFormat } from './number-format.ts';
 import { instantReader, timeAxis } from './time-scale.ts';
@@ -10,6 +10,7 @@ export type Spec = Record<string, unknown>;
 export type Channel = Spec & { field: string };
 
 const MAX_TOOLTIP_LINES = 10;
+const CALENDAR_NAMES = [...WEEKDAY_NAMES, ...MONTH_NAMES];
 
 /** Vega-Lite pastes titles into the expressions that it generates, so they hold nothing that could end a string. */
 export function safeTitle(name: string): string {
@@ -17,7 +18,12 @@ export function safeTitle(name: string): string {
     .replaceAll('\\', '＼')
     .replaceAll('"', '”')
     .replace(/[\p{Cc}\u2028\u2029]+/gu, ' ');
-  return isReserved(title) ? `${title} ` : title;
+  return unreserved(title);
+}
+
+/** Vega keys plain objects by titles and values. */
+function unreserved(text: string): string {
+  return isReserved(text) ? `${text} ` : text;
 }
 
 function isReserved(name: string): boolean {
@@ -33,9 +39,9 @@ export function claim(used: Set<string>, text: string, numbered = (n: number): s
 }
 
 /** A cell as the name of its group. */
-export function groupLabel(cell: Cell, column: Pick<Variable, 'name' | 'type' | 'format'>, language: Language): string {
+export function groupLabel(cell: Cell, column: ResultColumn, language: Language): string {
   if (cell === null) return CHART_WORDS[language].missing;
-  const asWritten = column.type === 'text' || (isNumeric(column) && column.format !== 'percent');
+  const asWritten = isNumeric(column) && column.format !== 'percent';
   const text = asWritten ? String(cell) : formatCell(cell, column, language);
   return text.replace(/[\p{Cc}\s]+/gu, ' ').trim() || CHART_WORDS[language].empty;
 }
@@ -54,8 +60,8 @@ export class Encoder {
   column(id: string, name: string, read: (row: Row) => Cell): string {
     const known = this.columns.get(id);
     if (known) return known.key;
-    const plain = name.replace(/[^\p{L}\p{N} ]+/gu, '_');
-    const key = claim(this.keys, isReserved(plain) ? `${plain}_` : plain, (n) => `${plain}_${n}`);
+    const plain = name.replace(/[^\p{L}\p{N} ]+/gu, '_').replace(/^_/, '');
+    const key = claim(this.keys, isReserved(plain) ? `${plain} field` : plain, (n) => `${plain} ${n}`);
     this.columns.set(id, { key, cells: this.rows.map(read) });
     return key;
   }
@@ -70,16 +76,22 @@ export class Encoder {
   /** A different label for each value, in the result's order. */
   labels(variable: Variable): Map<Cell, string> {
     const used = new Set<string>();
-    return new Map(distinctCells(this.rows, variable).map((cell) => [cell, claim(used, this.label(cell, variable))]));
+    return new Map(
+      distinctCells(this.rows, variable).map((cell) => [cell, claim(used, unreserved(this.label(cell, variable)))]),
+    );
   }
 
-  /** The values in the order of a legend or of panels: numbers and times ascending, missing last. */
+  /** The values in the order of a legend or of panels: one that keeps a value's colour from chart to chart, missing last. */
   series(variable: Variable): Cell[] {
     const cells = distinctCells(this.rows, variable);
     const present = cells.filter((cell) => cell !== null);
     if (variable.nature === 'time' || isNumeric(variable)) {
       const read = variable.nature === 'time' ? instantReader(this.rows, variable) : toNumber;
       present.sort((a, b) => (read(a) ?? 0) - (read(b) ?? 0));
+    } else if (variable.format === 'calendarName') {
+      present.sort((a, b) => CALENDAR_NAMES.indexOf(String(a)) - CALENDAR_NAMES.indexOf(String(b)));
+    } else if (variable.expr.kind === 'column') {
+      present.sort((a, b) => String(a).localeCompare(String(b), this.language, { numeric: true }));
     }
     return cells.includes(null) ? [...present, null] : present;
   }
@@ -122,7 +134,8 @@ export class Encoder {
   }
 
   quantityAxis(variable: Variable): Channel {
-    return { ...this.quantity(variable), axis: { ...this.guide(variable), tickCount: 6, labelSeparation: 8 } };
+    const scale = variable.reach && { domain: [-variable.reach, variable.reach] };
+    return { ...this.quantity(variable), scale, axis: { ...this.guide(variable), tickCount: 6, labelSeparation: 8 } };
   }
 
   timeAxis(variable: Variable, maxTicks: number): Channel {
@@ -143,7 +156,7 @@ export class Encoder {
   }
 
   private label(cell: Cell, variable: Variable): string {
-    if (variable.expr.kind !== 'bin' || cell === null) return groupLabel(cell, variable, this.language);
+    if (variable.expr.kind !== 'bin' || toNumber(cell) === null) return groupLabel(cell, variable, this.language);
     const edges = [Number(cell), Number(cell) + variable.expr.width];
     return edges.map((edge) => formatCell(Number(edge.toPrecision(12)), variable, this.language)).join(' – ');
   }

@@ -31,7 +31,7 @@ function coloured(view: View, { color, x, folded }: Drawing, encoder: Encoder, o
 }
 
 /** Categories along the bottom: labels lie flat where they fit, thin out where they run in order, else slant. */
-function bottomCategories(variable: Variable, encoder: Encoder, width: number): Channel {
+export function bottomCategories(variable: Variable, encoder: Encoder, width: number): Channel {
   const labels = [...encoder.labels(variable).values()];
   const every = Math.ceil(((widestText(labels) + 10) * labels.length) / width);
   const thinned = isOrdered(variable) && labels.length > 12;
@@ -41,7 +41,7 @@ function bottomCategories(variable: Variable, encoder: Encoder, width: number): 
   return { ...encoder.category(variable), sort: null, axis };
 }
 
-function sideCategories(variable: Variable, encoder: Encoder): Channel {
+export function sideCategories(variable: Variable, encoder: Encoder): Channel {
   return { ...encoder.category(variable), sort: null, axis: { labelLimit: LABEL_LIMIT } };
 }
 
@@ -60,8 +60,9 @@ function isStacked({ layout, value, measures, color, folded }: Drawing): boolean
   return color !== folded ? (folded ? measures : [value]).every(({ expr }) => isAdditive(expr)) : false;
 }
 
-function stackOrder(color: Variable, encoder: Encoder): Spec {
-  return { field: encoder.seriesPosition(color), type: 'quantitative' };
+/** Segments follow the legend: from the top down, or from the left. */
+function stackOrder(color: Variable, encoder: Encoder, horizontal: boolean): Spec {
+  return { field: encoder.seriesPosition(color), type: 'quantitative', sort: horizontal ? 'ascending' : 'descending' };
 }
 
 export function barView(drawing: Drawing, encoder: Encoder, size: Size): View {
@@ -75,7 +76,7 @@ export function barView(drawing: Drawing, encoder: Encoder, size: Size): View {
   const amount = { ...encoder.quantityAxis(value), ...(grouped && { stack: null }) };
   const band = { scale: { paddingInner: labels.length > 60 ? 0.1 : 0.25, paddingOuter: 0.15 } };
   const offset = grouped && encoder.seriesCategory(grouped);
-  const order = series && !grouped ? stackOrder(series, encoder) : undefined;
+  const order = series && !grouped ? stackOrder(series, encoder, horizontal) : undefined;
   const mark = { type: 'bar' };
   if (horizontal) {
     const height = labels.length * (grouped ? perGroup * 11 + 12 : facet || labels.length > 15 ? 20 : 28);
@@ -107,7 +108,7 @@ export function histogramView(drawing: Drawing, encoder: Encoder): View {
   const series = color === x ? undefined : color;
   const overlaid = series && !isStacked(drawing);
   const amount = { ...encoder.quantityAxis(value), stack: overlaid ? null : 'zero' };
-  const order = series && !overlaid ? stackOrder(series, encoder) : undefined;
+  const order = series && !overlaid ? stackOrder(series, encoder, orientation === 'horizontal') : undefined;
   const encoding =
     orientation === 'horizontal'
       ? { y: start, y2: { field: end }, x: amount, order }
@@ -159,7 +160,12 @@ export function scatterView(drawing: Drawing, encoder: Encoder, { width }: Size)
   const y = value.nature === 'category' ? sideCategories(value, encoder) : positionAxis(value, encoder, width);
   const zoomed = Object.entries({ x, y: value }).flatMap(([axis, { nature }]) => (nature === 'quantity' ? [axis] : []));
   // Zooming on the bare wheel would trap the reader who is scrolling past the chart.
-  const select = { type: 'interval', encodings: zoomed, zoom: 'wheel![event.ctrlKey || event.metaKey]' };
+  const select = {
+    type: 'interval',
+    encodings: zoomed,
+    zoom: 'wheel![event.ctrlKey || event.metaKey]',
+    translate: '[pointerdown, pointerup] > pointermove![event.buttons]',
+  };
   const view: View = {
     mark: { type: 'point', filled: true, opacity, size: rows.length > 2000 ? 16 : rows.length > 100 ? 36 : 70 },
     params: zoomed.length ? [{ name: 'zoom', select, bind: 'scales' }] : undefined,
@@ -172,35 +178,16 @@ export function scatterView(drawing: Drawing, encoder: Encoder, { width }: Size)
   if (!color || !isContinuousColour(drawing)) return coloured(view, drawing, encoder, opacity);
   const { axis, ...ramp } = positionAxis(color, encoder, 0);
   const { format, labelExpr } = axis as Spec;
-  return { ...view, encoding: { ...view.encoding, color: { ...ramp, legend: { format, labelExpr } } } };
+  return {
+    ...view,
+    encoding: {
+      ...view.encoding,
+      color: { ...ramp, scale: { ...(ramp.scale as Spec), nice: true }, legend: { format, labelExpr } },
+    },
+  };
 }
 
 function sizeChannel(size: Variable, encoder: Encoder): Spec {
   if (size.nature !== 'quantity') return { ...encoder.seriesCategory(size), type: 'ordinal' };
   return { ...encoder.quantity(size), scale: { range: [12, 600] }, legend: { ...encoder.guide(size), tickCount: 4 } };
-}
-
-export function heatmapView({ x, value, color = x, rows }: Drawing, encoder: Encoder, size: Size): View {
-  const amounts = numbersOf(rows, value);
-  const diverges = amounts.some((amount) => amount < 0) && amounts.some((amount) => amount > 0);
-  const natural = distinctCells(rows, x).length * 90;
-  const width = Math.min(size.width, natural);
-  const labelWidth = labelWidthOf(color, encoder);
-  const lines = distinctCells(rows, color).length;
-  const side = (channel: Channel, variable: Variable): Spec => ({
-    ...channel,
-    axis: { ...(channel.axis as Spec), domain: false },
-    scale: { ...(encoder.seriesCategory(variable).scale as Spec), paddingInner: 0.04 },
-  });
-  return {
-    mark: { type: 'rect' },
-    width,
-    height: lines * (lines > 12 ? 20 : 36),
-    usermeta: { labelWidth, maxWidth: natural + labelWidth + 120 },
-    encoding: {
-      x: side(bottomCategories(x, encoder, width), x),
-      y: side(sideCategories(color, encoder), color),
-      color: { ...encoder.quantity(value), legend: encoder.guide(value), scale: diverges ? { domainMid: 0 } : {} },
-    },
-  };
 }

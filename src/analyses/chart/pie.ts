@@ -3,6 +3,7 @@ import type { Language } from '../../protocol/language.ts';
 import type { Encoder } from './encoder.ts';
 import type { Drawing } from './fold-measures.ts';
 import { seriesColour, type View } from './marks.ts';
+import { MAX_COLOURS } from './plan-chart.ts';
 import { cellOf, distinctCells, keyOf, type Row, toNumber } from './variable.ts';
 import { CHART_WORDS } from './wording.ts';
 
@@ -10,14 +11,18 @@ const MAX_SLICES = 10;
 
 /** A second category makes a pie for each of its values, and the smallest slices become one, so the whole stays whole. */
 export function slicePie(drawing: Drawing, language: Language): { drawing: Drawing; notes: string[] } {
-  const { value, rows } = drawing;
+  const { value } = drawing;
   const two = drawing.color && drawing.color !== drawing.x;
   const x = drawing.color ?? drawing.x;
   const facet = two ? drawing.x : drawing.facet;
-  const pie = { ...drawing, x, facet, color: undefined };
+
   const amount = (row: Row): number => toNumber(row[value.index]) ?? 0;
+  // A panel of zeros has no slices to draw.
+  const filled = new Set(drawing.rows.filter(amount).map((row) => keyOf(row, [facet])));
+  const rows = drawing.rows.filter((row) => filled.has(keyOf(row, [facet])));
+  const pie = { ...drawing, x, facet, rows, color: undefined };
   const count = distinctCells(rows, x).length;
-  if (count <= MAX_SLICES + 2) return { drawing: pie, notes: [] };
+  if (count <= MAX_COLOURS) return { drawing: pie, notes: [] };
 
   const largestFirst = rows.toSorted((a, b) => amount(b) - amount(a));
   const kept = new Set(distinctCells(largestFirst, x).slice(0, MAX_SLICES - 1));

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ChartRequest, ChartType } from '../../protocol/chart.ts';
 import type { Expr } from '../../protocol/query.ts';
 import { isScatteredRanking } from './time-scale.ts';
-import { distinctCells, identifies, isNumeric, numbersOf, type Row, type Variable } from './variable.ts';
+import { distinctCells, identifies, isAdditive, isNumeric, numbersOf, type Row, type Variable } from './variable.ts';
 
 /** Which variable goes where. `x` is the axis of categories or time, whichever way the bars then point. */
 export type Plan = Pick<ChartRequest, 'layout' | 'orientation'> & {
@@ -76,7 +76,8 @@ function planListing(variables: Variable[], rows: Row[], asked: Asked, wanted: b
   if (asked.type) {
     const x = asked.x ?? (labels.length ? undefined : quantities[0]);
     const values = quantities.filter((quantity) => quantity !== x);
-    if (!values.length) return x && labels.length ? planGroups(labels, [x], rows, asked) : undefined;
+    if (!values.length)
+      return x?.nature === 'quantity' && labels.length ? planGroups(labels, [x], rows, asked) : undefined;
     return planGroups(x && !labels.includes(x) ? [x, ...labels] : labels, values, rows, asked);
   }
   if (!quantities.length || (!wanted && (rows.length < 3 || labels.length > 2 || quantities.length > 3))) {
@@ -143,7 +144,11 @@ function chooseType(plan: Omit<Plan, 'type'> & { x: Variable }, rows: Row[], ask
     case 'pie': {
       const amounts = values.slice(0, 1).flatMap((value) => numbersOf(rows, value));
       const drawable = amounts.every((amount) => amount >= 0) && amounts.some((amount) => amount > 0);
-      return drawable && !(color && color !== x && facet) ? 'pie' : bars;
+      // Many slices are lumped together, which averages do not allow.
+      const fits =
+        distinctCells(rows, color ?? x).length <= MAX_COLOURS ||
+        values.some(({ kind, expr }) => kind === 'dimension' || isAdditive(expr));
+      return drawable && fits && !(color && color !== x && facet) ? 'pie' : bars;
     }
     case 'bar':
     case 'histogram':

@@ -86,7 +86,8 @@ export function timeAxis(rows: Row[], variable: Variable, language: Language, ma
     step: 1000,
   };
   const formats = TICK_FORMATS[language];
-  const named = unit === 'month' && variable.format === 'quarter' ? formats.quarter : formats[unit];
+  const calendarQuarters = variable.format === 'quarter' && (variable.fiscalYearStart ?? 1) === 1;
+  const named = unit === 'month' && calendarQuarters ? formats.quarter : formats[unit];
   const format = hasShortYears(rows, variable) ? '’%y' : named;
   const axis = { format, labelOverlap: true, labelSeparation: 12, labelFlush: true };
   if (instants.length <= maxTicks && finest * maxTicks >= span && unit !== 'minute') {

@@ -3,7 +3,7 @@ import type { Language } from '../../protocol/language.ts';
 import { claim, groupLabel } from './encoder.ts';
 import type { Drawing } from './fold-measures.ts';
 import { MAX_COLOURS } from './plan-chart.ts';
-import { cellOf, distinctCells, identifies, keyOf, type Row, toNumber, type Variable } from './variable.ts';
+import { cellOf, distinctCells, identifies, keyOf, numbersOf, type Row, toNumber, type Variable } from './variable.ts';
 import { CHART_WORDS } from './wording.ts';
 
 export const MAX_POINTS = 5000;
@@ -55,7 +55,9 @@ export function trimDrawing(drawing: Drawing, language: Language): { drawing: Dr
     if (color !== x && !isContinuousColour(drawing)) {
       keep(color, type === 'bar' || type === 'scatter' ? MAX_STACKED_COLOURS : MAX_COLOURS, 'largest');
     }
-    if (type === 'bar' || x.nature === 'category') keep(x, isOrdered(x) ? MAX_ORDERED_BARS : MAX_BARS, 'first');
+    if (isOrdered(x) && type === 'bar') keep(x, MAX_ORDERED_BARS, 'first');
+    else if (!isOrdered(x))
+      keep(x, MAX_BARS, drawing.measures.some((one) => isSortedBy(rows, one)) ? 'first' : 'largest');
     if (value.nature === 'category') keep(value, MAX_BARS, 'first');
   }
 
@@ -64,6 +66,12 @@ export function trimDrawing(drawing: Drawing, language: Language): { drawing: Dr
     rows = spreadSample(rows, MAX_POINTS);
   }
   return { drawing: { ...drawing, rows }, notes };
+}
+
+function isSortedBy(rows: Row[], measure: Variable): boolean {
+  const amounts = numbersOf(rows, measure);
+  const steps = amounts.slice(1).map((amount, index) => amount - (amounts[index] ?? amount));
+  return steps.every((step) => step <= 0) || steps.every((step) => step >= 0);
 }
 
 /** The variable's values, by their total of `value` or else by their number of rows. */

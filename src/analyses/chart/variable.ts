@@ -8,6 +8,8 @@ export type ChartField = ResultColumn & {
   kind: 'dimension' | 'measure';
   role?: ColumnRole;
   sources: string[];
+  /** Its values lie between minus this and this, and a scale shows all of that, so that small values look small. */
+  reach?: number;
 };
 
 export type Nature = 'quantity' | 'time' | 'bin' | 'category';

@@ -1,11 +1,15 @@
 import type { Loader } from 'vega';
 import type { Config, TopLevelSpec } from 'vega-lite';
 import { textWidth } from '../../analyses/chart/text-width.ts';
-import { chartConfig } from '../../protocol/chart-theme.ts';
+import { chartConfig, withCellLabels } from '../../protocol/chart-theme.ts';
 import { Problem } from '../../protocol/problem.ts';
 
 type TextItem = { fontSize?: number; fontWeight?: string | number };
 type TextMetrics = { width(item: TextItem, text: unknown): number };
+
+/** Named first where needed, since the PNG renderer would otherwise fall back on any font, serif or not. */
+const CHINESE_FONTS =
+  "'Noto Sans CJK SC', 'PingFang SC', 'Microsoft YaHei', 'Source Han Sans SC', 'WenQuanYi Micro Hei'";
 
 function refuseAddress(): never {
   throw new Problem({ code: 'chart_address', message: 'A chart may not load anything from a file or an address.' });
@@ -25,8 +29,10 @@ async function toSvg(spec: Record<string, unknown>): Promise<string> {
   textMetrics.width = ({ fontSize, fontWeight }, text) =>
     textWidth(String(text ?? ''), fontSize) * (Number(fontWeight) >= 600 ? 1.06 : 1);
 
-  const config = { ...chartConfig('light'), background: 'white', padding: 16 } as Config;
-  const compiled = compile(spec as unknown as TopLevelSpec, { config }).spec;
+  const theme = chartConfig('light');
+  const font = /\p{Script=Han}/u.test(JSON.stringify(spec)) ? `${CHINESE_FONTS}, ${theme.font}` : theme.font;
+  const config = { ...theme, font, background: 'white', padding: 16 } as Config;
+  const compiled = compile(withCellLabels(spec) as unknown as TopLevelSpec, { config }).spec;
   if (compiled.data?.some((source) => 'url' in source)) refuseAddress();
   const view = new vega.View(vega.parse(compiled), { renderer: 'none', loader: NO_LOADING });
   try {
