@@ -1,0 +1,51 @@
+// Builds the parts of dist/ that are missing or older than their source; with --force, all of them.
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runStep } from './run-step.js';
+
+const PARTS = [
+  {
+    name: 'command',
+    inputs: ['src', 'scripts/build-node.js'],
+    outputs: ['dist/cli.js', 'dist/engine-process.cjs'],
+    script: ['scripts/build-node.js'],
+  },
+  {
+    name: 'web app',
+    inputs: ['src/faces/web', 'src/ui', 'src/client', 'src/protocol'],
+    outputs: ['dist/web/index.html'],
+    script: [
+      'node_modules/vite/bin/vite.js',
+      'build',
+      '--config',
+      'src/faces/web/vite.config.ts',
+      '--logLevel',
+      'warn',
+    ],
+  },
+];
+
+/**
+ * By content, since switching branches changes the times of files without changing them.
+ * @param {string[]} inputs
+ */
+function fingerprint(inputs) {
+  const hash = createHash('sha256');
+  for (const input of [...inputs, 'package.json', 'package-lock.json', 'tsconfig.json']) {
+    const inside = statSync(input).isDirectory() ? readdirSync(input, { recursive: true, encoding: 'utf8' }) : [''];
+    for (const path of inside.sort().map((name) => join(input, name))) {
+      if (!/\.test\.tsx?$/.test(path) && statSync(path).isFile()) hash.update(`${path}\0`).update(readFileSync(path));
+    }
+  }
+  return hash.digest('hex');
+}
+
+for (const { name, inputs, outputs, script } of PARTS) {
+  const stamp = `dist/.${name.replace(' ', '-')}.stamp`;
+  const source = fingerprint(inputs);
+  const isCurrent = [stamp, ...outputs].every(existsSync) && readFileSync(stamp, 'utf8') === source;
+  if (isCurrent && !process.argv.includes('--force')) continue;
+  runStep(`Building the ${name}`, script);
+  writeFileSync(stamp, source);
+}

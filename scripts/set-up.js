@@ -1,0 +1,33 @@
+// Installs and builds what is missing or stale. It runs before any package is there, so it uses Node alone.
+import { existsSync, readFileSync } from 'node:fs';
+import { runStep } from './run-step.js';
+
+/** @param {string} path */
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+
+const oldest = readJson('package.json').engines.node.replace('>=', '');
+if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
+  console.error(`Askwell needs Node ${oldest} or later, and this is ${process.versions.node}. See https://nodejs.org.`);
+  process.exit(1);
+}
+
+/** @type {[string, { version: string, optional?: boolean }][]} */
+const locked = Object.entries(readJson('package-lock.json').packages);
+// Optional packages are other platforms' binaries.
+const isInstalled = locked.every(([folder, { version, optional }]) => {
+  const manifest = `${folder}/package.json`;
+  return !folder || (existsSync(manifest) ? readJson(manifest).version.replace(/^v/, '') === version : optional);
+});
+
+if (!isInstalled) {
+  // npm names its own script here, which spares a shell on Windows.
+  const npm = process.env.npm_execpath;
+  if (!npm) {
+    console.error('Some packages are missing. Run: npm ci');
+    process.exit(1);
+  }
+  const verb = existsSync('node_modules') ? ['install', '--no-save'] : ['ci'];
+  runStep('Installing packages', [npm, ...verb, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+}
+
+await import('./build.js');
