@@ -1,14 +1,19 @@
-import measure from 'fast-string-truncated-width';
+import stringWidth from 'fast-string-width';
 import { wrapAnsi } from 'fast-wrap-ansi';
 
 /** In terminal cells: a Chinese character takes two, a colour code none. */
 export function widthOf(text: string): number {
-  return measure(text).width;
+  return stringWidth(text);
 }
 
 export function cut(text: string, width: number): string {
-  const { index, truncated } = measure(text, { limit: width, ellipsis: '…' });
-  return truncated ? `${text.slice(0, index)}…` : text;
+  if (widthOf(text) <= width) return text;
+  let kept = '';
+  for (const character of text) {
+    if (widthOf(kept + character) >= width) break;
+    kept += character;
+  }
+  return `${kept}…`;
 }
 
 export function pad(text: string, width: number, side: 'left' | 'right' = 'left'): string {
