@@ -50,10 +50,14 @@ export function optional<T>(parser: Parser<T>): Parser<T | undefined> {
   return (scan, at) => [...parser(scan, at), { value: undefined, end: at }];
 }
 
+type ValuesOf<Parts extends readonly unknown[]> = {
+  -readonly [Index in keyof Parts]: Parts[Index] extends Parser<infer Value> ? Value : never;
+};
+
 /** The parts one after another. `build` refuses a reading by returning undefined. */
-export function sequence<Values extends unknown[], T>(
-  parts: [...{ [Index in keyof Values]: Parser<Values[Index]> }],
-  build: (...values: NoInfer<Values>) => T | undefined,
+export function sequence<const Parts extends readonly Parser<unknown>[], T>(
+  parts: Parts,
+  build: (...values: ValuesOf<Parts>) => T | undefined,
 ): Parser<T> {
   const [first] = parts;
   const extend = (scan: Scan, matches: Match<unknown>[], values: unknown[], results: Match<T>[]): Match<T>[] => {
@@ -64,7 +68,7 @@ export function sequence<Values extends unknown[], T>(
         extend(scan, next(scan, end), soFar, results);
         continue;
       }
-      const built = build(...(soFar as Values));
+      const built = build(...(soFar as ValuesOf<Parts>));
       if (built !== undefined) results.push({ value: built, end });
     }
     return results;
