@@ -1,3 +1,4 @@
+import type { Event } from './event.ts';
 import type { SourceSpec } from './load-options.ts';
 
 /** Uploads and samples go by name, so a conversation still opens after the home folder or the package has moved. */
@@ -13,4 +14,12 @@ export type Conversation = {
   updatedAt: string;
 };
 
+export const EXPORT_FORMATS = ['csv', 'xlsx', 'parquet', 'json'] as const;
+
 export type Upload = { id: string; name: string; bytes: number };
+
+/** `running` while a turn is still being answered. */
+export type ConversationLog = Conversation & { events: Event[]; running: boolean };
+
+/** A conversation in a list, with what its sources are called. */
+export type ConversationSummary = Conversation & { sourceNames: string[] };

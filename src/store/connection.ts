@@ -56,7 +56,9 @@ function open(path: string, migrations: readonly string[]): Database.Database {
   const Sqlite: typeof Database = createRequire(import.meta.url)('libsql');
   const database = new Sqlite(path);
   try {
-    database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON`);
+    database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    // With a write-ahead log, NORMAL loses nothing when the process dies, and an answer never waits for the disk.
+    database.exec('PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON');
     if (formatOf(database, path, migrations.length) < migrations.length) migrate(database, path, migrations);
     return database;
   } catch (error) {

@@ -7,13 +7,13 @@ export type Conversations = {
   /** Gives the stored one if the id is taken. */
   create(owner: string, id: string, sources: SourceRef[]): Conversation;
   get(owner: string, id: string): Conversation | undefined;
-  /** The most recently used first. */
+  /** Those that hold a question or an upload, the most recently used first. */
   list(owner: string, page?: { limit: number; offset?: number }): Conversation[];
   setSources(owner: string, id: string, sources: SourceRef[]): void;
   /** Progress events are not kept. */
   append(owner: string, event: Event): void;
-  /** In the order written. */
-  events(owner: string, id: string): Event[];
+  /** In the order written: all of them, or only the `last` few. */
+  events(owner: string, id: string, last?: number): Event[];
   event(owner: string, id: string, eventId: string): Event | undefined;
   remove(owner: string, id: string): boolean;
 };
@@ -24,6 +24,8 @@ type EventRow = Pick<Event, 'id' | 'parentId' | 'conversationId' | 'type' | 'at'
 const TITLE_LENGTH = 120;
 const CONVERSATIONS = `
   SELECT id, title, sources, created_at AS createdAt, updated_at AS updatedAt FROM conversations WHERE owner = ?`;
+const WORTH_LISTING = `
+  (title IS NOT NULL OR EXISTS (SELECT 1 FROM json_each(sources) WHERE value ->> 'kind' = 'upload'))`;
 const EVENTS = `
   SELECT e.id, e.parent_id AS parentId, c.id AS conversationId, e.type, e.at, e.body
   FROM conversations c JOIN events e ON e.conversation = c.key WHERE c.owner = ? AND c.id = ?`;
@@ -49,7 +51,7 @@ export function conversations(db: Connection): Conversations {
     list: (owner, { limit, offset = 0 } = { limit: -1 }) =>
       db
         .read<ConversationRow>(
-          `${CONVERSATIONS} ORDER BY updated_at DESC, key DESC LIMIT ? OFFSET ?`,
+          `${CONVERSATIONS} AND ${WORTH_LISTING} ORDER BY updated_at DESC, key DESC LIMIT ? OFFSET ?`,
           owner,
           limit,
           offset,
@@ -61,7 +63,8 @@ export function conversations(db: Connection): Conversations {
     append(owner, event) {
       if (event.type !== 'progress') db.transaction(() => append(db, owner, event));
     },
-    events: (owner, id) => db.read<EventRow>(`${EVENTS} ORDER BY e.position`, owner, id).map(toEvent),
+    events: (owner, id, last = -1) =>
+      db.read<EventRow>(`${EVENTS} ORDER BY e.position DESC LIMIT ?`, owner, id, last).map(toEvent).reverse(),
     event: (owner, id, eventId) => db.read<EventRow>(`${EVENTS} AND e.id = ?`, owner, id, eventId).map(toEvent)[0],
     remove: (owner, id) => db.write('DELETE FROM conversations WHERE owner = ? AND id = ?', owner, id) > 0,
   };

@@ -29,6 +29,7 @@ export const MIGRATIONS: readonly string[] = [
     body TEXT NOT NULL,
     UNIQUE (conversation, id)
   ) STRICT;
+  CREATE INDEX events_in_order ON events (conversation, position);
 
   CREATE TABLE uploads (
     id TEXT PRIMARY KEY,

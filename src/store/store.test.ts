@@ -70,7 +70,7 @@ describe('the file', () => {
     const script = `
       import { openStore } from ${JSON.stringify(new URL('./store.ts', import.meta.url).href)};
       const store = openStore(process.argv[1]);
-      for (let i = 0; i < 25; i++) store.conversations.create('ann', process.pid + ':' + i, []);`;
+      for (let i = 0; i < 25; i++) store.conversations.create('ann', process.pid + ':' + i, [{ kind: 'upload', id: 'u' }]);`;
     const write = () =>
       promisify(execFile)(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script, path]);
     await Promise.all([write(), write(), write()]);
@@ -95,13 +95,15 @@ describe('conversations', () => {
     store.close();
     const { conversations } = openStore(path);
     expect(conversations.events('ann', 'c')).toEqual(log);
+    expect(conversations.events('ann', 'c', 2)).toEqual(log.slice(1));
     expect(conversations.event('ann', 'c', '2')).toEqual(log[1]);
     expect(conversations.list('ann')).toMatchObject([{ id: 'c', title: 'Total revenue', sources }]);
   });
 
   it('are listed by last use, in pages', () => {
     const { conversations } = openStore(':memory:');
-    for (const id of ['c', 'd', 'e']) conversations.create('ann', id, []);
+    for (const id of ['c', 'd', 'e']) conversations.create('ann', id, sources);
+    conversations.create('ann', 'never asked', [{ kind: 'sample', name: 'shop' }]);
     conversations.append('ann', { ...log[0], at: '9999-01-01T00:00:00.000Z' });
     expect(conversations.list('ann').map(({ id }) => id)).toEqual(['c', 'e', 'd']);
     expect(conversations.list('ann', { limit: 1, offset: 1 }).map(({ id }) => id)).toEqual(['e']);

@@ -5,6 +5,8 @@ import type { Connection } from './connection.ts';
 export type Uploads = {
   add(owner: string, upload: Upload): void;
   get(owner: string, id: string): Upload | undefined;
+  /** The ids of those added before an ISO time. */
+  olderThan(owner: string, time: string): string[];
   /** False when there is no such upload, or a conversation still uses it. */
   removeIfUnused(owner: string, id: string): boolean;
 };
@@ -16,6 +18,8 @@ export function uploads(db: Connection): Uploads {
       db.write(sql, id, owner, name, bytes, new Date().toISOString());
     },
     get: (owner, id) => db.read<Upload>('SELECT id, name, bytes FROM uploads WHERE owner = ? AND id = ?', owner, id)[0],
+    olderThan: (owner, time) =>
+      db.read<Upload>('SELECT id FROM uploads WHERE owner = ? AND created_at < ?', owner, time).map(({ id }) => id),
     removeIfUnused: (owner, id) =>
       db.write(
         `DELETE FROM uploads WHERE owner = ? AND id = ? AND NOT EXISTS (

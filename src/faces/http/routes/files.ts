@@ -1,0 +1,118 @@
+import { createReadStream } from 'node:fs';
+import { rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { finished, Readable } from 'node:stream';
+import { createRoute, z } from '@hono/zod-openapi';
+import { EXPORT_FORMATS } from '../../../protocol/conversation.ts';
+import { Problem } from '../../../protocol/problem.ts';
+import { exportTable } from '../../export-table.ts';
+import type { Api, Services } from '../api.ts';
+import { bytes, json, orProblem, sessionParams } from '../schemas.ts';
+
+export const UPLOAD_PATH = '/api/v1/uploads';
+
+const MEDIA_TYPES = {
+  csv: 'text/csv; charset=utf-8',
+  xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+  parquet: 'application/vnd.apache.parquet',
+  json: 'application/json',
+};
+
+const upload = createRoute({
+  method: 'post',
+  path: UPLOAD_PATH,
+  summary: 'Upload a file, to start a conversation about',
+  request: {
+    query: z.object({ name: z.string().min(1).max(1000).describe('The file name, which names its table') }),
+    body: bytes("The file's bytes, not a form"),
+  },
+  responses: {
+    201: json('The upload', z.object({ id: z.string(), name: z.string(), bytes: z.number() })),
+    ...orProblem,
+  },
+});
+
+const removeUpload = createRoute({
+  method: 'delete',
+  path: `${UPLOAD_PATH}/{id}`,
+  summary: 'Delete an upload that no conversation uses',
+  request: { params: z.object({ id: z.string() }) },
+  responses: { 204: { description: 'Deleted' }, ...orProblem },
+});
+
+const exportAnswer = createRoute({
+  method: 'get',
+  path: '/api/v1/sessions/{id}/answers/{event_id}/export',
+  summary: "Download the whole of an answer's table",
+  request: {
+    params: sessionParams.extend({ event_id: z.string() }),
+    query: z.object({ format: z.enum(EXPORT_FORMATS).default('csv') }),
+  },
+  responses: { 200: bytes('The file'), ...orProblem },
+});
+
+export function addFileRoutes(api: Api, { app, conversations, uploads }: Services): void {
+  api.openapi(upload, async (c) => {
+    if (c.req.header('content-type')?.startsWith('multipart/')) {
+      throw new Problem({
+        code: 'unsupported_media_type',
+        message: 'An upload is the file itself, not a form.',
+        hint: 'With curl, use --data-binary @FILE.',
+      });
+    }
+    // The connection must outlive a refusal, or the client would never read it.
+    const content = c.env.incoming.iterator({ destroyOnReturn: false });
+    const declared = Number(c.req.header('content-length') ?? 0);
+    return c.json(await uploads.save(c.var.owner, c.req.valid('query').name, content, declared), 201);
+  });
+
+  api.openapi(removeUpload, async (c) => {
+    const { id } = c.req.valid('param');
+    uploads.pathOf(c.var.owner, id);
+    if (await uploads.release(c.var.owner, id)) return c.body(null, 204);
+    throw new Problem({
+      code: 'upload_in_use',
+      message: 'A conversation uses this upload.',
+      hint: 'Delete that instead.',
+    });
+  });
+
+  api.openapi(exportAnswer, async (c) => {
+    const { id, event_id: eventId } = c.req.valid('param');
+    const { format } = c.req.valid('query');
+    const event = app.store.conversations.event(c.var.owner, id, eventId);
+    if (event?.type !== 'answer') {
+      throw new Problem({
+        code: 'unknown_answer',
+        message: `There is no answer "${eventId}" in conversation "${id}".`,
+      });
+    }
+    const name = `answer.${format}`;
+    const folder = await uploads.scratch();
+    const path = join(folder, name);
+    try {
+      await conversations.aside(c.var.owner, id, c.req.raw.signal, async (session, signal) =>
+        exportTable(await session.workspace({ signal }), event.answer, { path, format }, { signal }),
+      );
+      const { size } = await stat(path);
+      const file = createReadStream(path);
+      finished(c.env.outgoing, () => {
+        file.destroy();
+        void discard(folder);
+      });
+      return c.body(Readable.toWeb(file) as ReadableStream, 200, {
+        'Content-Type': MEDIA_TYPES[format],
+        'Content-Length': String(size),
+        'Content-Disposition': `attachment; filename="${name}"`,
+      });
+    } catch (error) {
+      await discard(folder);
+      throw error;
+    }
+  });
+}
+
+/** Whatever cannot be removed now is swept at a later start. */
+function discard(folder: string): Promise<void> {
+  return rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
+}

@@ -1,0 +1,152 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import { version } from '../../../config/package-root.ts';
+import { loadOptionsSchema } from '../../../protocol/load-options.ts';
+import { Problem } from '../../../protocol/problem.ts';
+import type { ServerInfo } from '../../../protocol/sources-view.ts';
+import type { Api, Services } from '../api.ts';
+import { eventStream } from '../event-stream.ts';
+import {
+  json,
+  jsonBody,
+  orProblem,
+  problemSchema,
+  serverSentEvents,
+  sessionQuery,
+  sourceRefSchema,
+} from '../schemas.ts';
+
+const strings = z.array(z.string());
+
+const table = z.object({
+  name: z.string(),
+  source: z.string(),
+  rowCount: z.number(),
+  columns: z.array(z.object({ name: z.string(), type: z.string(), role: z.string() })),
+  notes: strings.describe('The load report'),
+});
+
+const sourcesView = z.object({
+  sources: z.array(z.object({ ref: sourceRefSchema, name: z.string() })),
+  files: z.array(z.object({ source: z.string(), name: z.string(), options: loadOptionsSchema })),
+  catalog: z.object({ tables: z.array(table) }),
+  suggestions: strings,
+  problem: problemSchema.optional(),
+});
+
+const about = createRoute({
+  method: 'get',
+  path: '/api/v1/server',
+  summary: "The server's title, limits, samples and own sources",
+  responses: {
+    200: json(
+      'The server',
+      z.object({
+        title: z.string(),
+        version: z.string(),
+        maxUploadBytes: z.number(),
+        loadOptionsSchema: z.record(z.string(), z.unknown()),
+        samples: strings,
+        sources: z.array(sourceRefSchema),
+      }),
+    ),
+    ...orProblem,
+  },
+});
+
+const view = createRoute({
+  method: 'get',
+  path: '/api/v1/sources',
+  summary: 'Load the sources, and describe them',
+  request: { query: sessionQuery },
+  responses: { 200: json('Tables, load reports and suggestions, or why loading failed', sourcesView), ...orProblem },
+});
+
+const viewStream = createRoute({
+  method: 'get',
+  path: '/api/v1/sources/stream',
+  summary: 'The same with progress; closing the connection cancels the load',
+  request: { query: sessionQuery },
+  responses: { 200: serverSentEvents('Events: progress, and last sources or error'), ...orProblem },
+});
+
+const setOptions = createRoute({
+  method: 'put',
+  path: '/api/v1/load-options',
+  summary: 'Replace the saved overrides for reading one file',
+  request: {
+    body: jsonBody(
+      z.strictObject({ source: z.string().min(1).describe("A table's `source`"), options: loadOptionsSchema }),
+    ),
+  },
+  responses: { 204: { description: 'Saved; they apply from the next load' }, ...orProblem },
+});
+
+const lesson = z.object({
+  id: z.string(),
+  source: z.string(),
+  kind: z.enum(['synonym', 'metric', 'choice']),
+  table: z.string(),
+  phrase: z.string(),
+  meaning: z.string(),
+});
+
+const listLessons = createRoute({
+  method: 'get',
+  path: '/api/v1/lessons',
+  summary: 'List what was taught in chat, about any source',
+  responses: { 200: json('The oldest first', z.array(lesson)), ...orProblem },
+});
+
+const removeLesson = createRoute({
+  method: 'delete',
+  path: '/api/v1/lessons/{id}',
+  summary: 'Forget a lesson',
+  request: { params: z.object({ id: z.string() }) },
+  responses: { 204: { description: 'Forgotten' }, ...orProblem },
+});
+
+export function addSourceRoutes(api: Api, { app, conversations, sources, uploads }: Services): void {
+  api.openapi(about, (c) => {
+    const info: ServerInfo = {
+      title: app.config.ui.title,
+      version,
+      maxUploadBytes: uploads.maxBytes,
+      loadOptionsSchema: { ...z.toJSONSchema(loadOptionsSchema) },
+      samples: [...sources.samples.keys()],
+      sources: sources.defaults,
+    };
+    return c.json(info, 200);
+  });
+
+  api.openapi(view, async (c) =>
+    c.json(await conversations.view(c.var.owner, c.req.valid('query').session_id, { signal: c.req.raw.signal }), 200),
+  );
+
+  api.openapi(viewStream, (c) => {
+    const { owner } = c.var;
+    const given = c.req.valid('query').session_id;
+    const id = given && conversations.get(owner, given).id;
+    const { signal } = c.req.raw;
+    return eventStream(c, async (send) =>
+      send('sources', await conversations.view(owner, id, { signal, onProgress: (step) => send('progress', step) })),
+    );
+  });
+
+  api.openapi(setOptions, (c) => {
+    const { source, options } = c.req.valid('json');
+    app.store.loadOptions.set(c.var.owner, source, options);
+    return c.body(null, 204);
+  });
+
+  api.openapi(listLessons, (c) => c.json(app.store.lessons.list(c.var.owner), 200));
+
+  api.openapi(removeLesson, (c) => {
+    const { id } = c.req.valid('param');
+    if (app.store.lessons.remove(c.var.owner, id)) return c.body(null, 204);
+    throw new Problem({
+      code: 'unknown_lesson',
+      message: `There is no lesson "${id}".`,
+      hint: 'It may be forgotten already.',
+    });
+  });
+}

@@ -1,0 +1,81 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import type { App } from '../../app.ts';
+import type { SourceSpec } from '../../protocol/load-options.ts';
+import { Problem } from '../../protocol/problem.ts';
+import { hostInUrl, isWildcard } from './access.ts';
+import { Conversations } from './conversations.ts';
+import { createApi } from './create-api.ts';
+import { MAX_UPLOAD_BYTES } from './limits.ts';
+import { Sources } from './sources.ts';
+import { UploadFolder } from './upload-folder.ts';
+
+export type ServeOptions = { host: string; port: number; open: boolean; sources: SourceSpec[] };
+
+/** `url` signs a browser in. Closing stops the work under way, and leaves the App open. */
+export type RunningServer = { url: string; close(): Promise<void> };
+
+/** Node's five minutes would cut a large upload short. */
+const REQUEST_TIMEOUT_MS = 3_600_000;
+/** Time for the last answers to reach their clients. */
+const CLOSE_GRACE_MS = 1000;
+
+const secret = (): string => randomBytes(24).toString('base64url');
+
+export async function serve(app: App, { host, port, open, sources: given }: ServeOptions): Promise<RunningServer> {
+  const uploads = new UploadFolder(app.config.home, app.store, MAX_UPLOAD_BYTES);
+  const sources = new Sources(app, uploads, given);
+  const conversations = new Conversations(app, sources, uploads);
+  const access = { host, token: app.config.token ?? secret(), launchCode: secret() };
+  const api = createApi({ app, conversations, sources, uploads }, access);
+  await uploads.sweep(app.owner);
+
+  const listener = getRequestListener(api.fetch, { overrideGlobalObjects: false });
+  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, listener);
+  await listen(server, host, port);
+  conversations.prepare(app.owner);
+
+  const origin = `http://${isWildcard(host) ? 'localhost' : hostInUrl(host)}:${(server.address() as AddressInfo).port}`;
+  const link = (token: string): string => `${origin}/?token=${encodeURIComponent(token)}`;
+  if (open) void openBrowser(link(access.launchCode));
+
+  let closed: Promise<void> | undefined;
+  return { url: link(access.token), close: () => (closed ??= close(server, conversations)) };
+}
+
+async function listen(server: Server, host: string, port: number): Promise<void> {
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    const hint = 'Choose another with --port.';
+    if (code === 'EADDRINUSE')
+      throw new Problem({ code: 'port_in_use', message: `Port ${port} is already in use.`, hint });
+    if (code === 'EACCES') throw new Problem({ code: 'cannot_listen', message: `You may not use port ${port}.`, hint });
+    const message = `Cannot listen on ${host}, port ${port} (${code}).`;
+    throw new Problem(
+      { code: 'cannot_listen', message, hint: "Give --host one of this machine's addresses." },
+      { cause },
+    );
+  }
+}
+
+async function close(server: Server, conversations: Conversations): Promise<void> {
+  const closed = once(server.close(), 'close');
+  await conversations.close();
+  const idle = setInterval(() => server.closeIdleConnections(), 20);
+  const deadline = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
+  await closed;
+  clearInterval(idle);
+  clearTimeout(deadline);
+}
+
+/** With no browser to open, the printed link still works. */
+async function openBrowser(url: string): Promise<void> {
+  const { default: open } = await import('open');
+  const child = await open(url).catch(() => undefined);
+  child?.on('error', () => undefined);
+}

@@ -1,0 +1,27 @@
+import type { Catalog } from './catalog.ts';
+import type { SourceRef } from './conversation.ts';
+import type { LoadOptions } from './load-options.ts';
+import type { ProblemData } from './problem.ts';
+
+/** One file, with the overrides saved for it. `source` is the `Table.source` of its tables. */
+export type SourceFile = { source: string; name: string; options: LoadOptions };
+
+/** What a conversation is about. After a `problem` the catalog is empty, but the files' options can be changed. */
+export type SourcesView = {
+  sources: { ref: SourceRef; name: string }[];
+  files: SourceFile[];
+  catalog: Catalog;
+  suggestions: string[];
+  problem?: ProblemData;
+};
+
+export type ServerInfo = {
+  title: string;
+  version: string;
+  maxUploadBytes: number;
+  /** The JSON Schema of the load options, from which a form can be made. */
+  loadOptionsSchema: Record<string, unknown>;
+  samples: string[];
+  /** What a conversation is about unless it names its own sources. */
+  sources: SourceRef[];
+};
