@@ -56,7 +56,11 @@ export class Sources {
 
   /** A file that cannot be read is part of the view, since a load option may be its cure. */
   async view(owner: string, refs: SourceRef[], session: Session, work: Work): Promise<SourcesView> {
-    const sources = refs.map((ref) => ({ ref, name: this.nameOf(owner, ref) }));
+    const sources = refs.map((ref) => ({
+      ref,
+      name: this.nameOf(owner, ref),
+      location: this.specOf(owner, ref).location,
+    }));
     const filesAt = (paths: string[]): SourcesView['files'] =>
       [...new Set(paths)].map((source) => ({
         source,
@@ -70,7 +74,7 @@ export class Sources {
       const files = filesAt(catalog.tables.filter(({ unionOf }) => !unionOf).map(({ source }) => source));
       return { sources, files, catalog: withFewValues(catalog), suggestions };
     } catch (error) {
-      const files = filesAt(refs.map((ref) => this.specOf(owner, ref).location));
+      const files = filesAt(sources.map(({ location }) => location));
       const problem = toProblem(error).toJSON();
       return { sources, files, catalog: { tables: [], relationships: [] }, suggestions: [], problem };
     }

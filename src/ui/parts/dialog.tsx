@@ -1,0 +1,44 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { strings } from '../strings.ts';
+import { IconButton } from './icon-button.tsx';
+
+const PLACES = {
+  middle: 'm-auto max-h-[90dvh] w-[min(36rem,calc(100%-1.5rem))] rounded-2xl border bg-card',
+  left: 'mr-auto h-dvh max-h-none w-[min(19rem,88%)] bg-side',
+  right: 'ml-auto h-dvh max-h-none w-[min(22rem,92%)] bg-side',
+};
+
+type Props = { title: string; place?: keyof typeof PLACES; onClose: () => void; children: ReactNode };
+
+/** Open for as long as it is rendered. The browser keeps the focus inside, and closes it on Escape. */
+export function Dialog({ title, place = 'middle', onClose, children }: Props): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    // Closing before removal is what hands the focus back.
+    return () => dialog?.close();
+  }, []);
+
+  return (
+    <dialog
+      ref={ref}
+      aria-labelledby={titleId}
+      closedby={place === 'middle' ? 'closerequest' : 'any'}
+      onClose={(event) => event.target === event.currentTarget && onClose()}
+      className={`max-w-none flex-col text-ink shadow-2xl backdrop:bg-shade open:flex ${PLACES[place]}`}
+    >
+      <div
+        className={`flex h-14 shrink-0 items-center justify-between gap-2 pr-3 ${place === 'middle' ? 'pl-5' : 'pl-4'}`}
+      >
+        <h2 id={titleId} className="truncate font-semibold">
+          {title}
+        </h2>
+        <IconButton icon={X} label={strings.close} onClick={onClose} />
+      </div>
+      {children}
+    </dialog>
+  );
+}

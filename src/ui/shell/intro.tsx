@@ -1,0 +1,125 @@
+import { FileUp, Sheet, SlidersHorizontal, TableProperties } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ServerInfo, SourceFile, SourcesView } from '../../protocol/sources-view.ts';
+import { QuestionButtons } from '../chat/question-buttons.tsx';
+import { Few } from '../parts/few.tsx';
+import { Notes } from '../parts/notes.tsx';
+import { sentenceCase, strings } from '../strings.ts';
+import { sizeOf } from './table-card.tsx';
+
+const text = strings.welcome;
+const NOTES_SHOWN = 4;
+const FRAME = 'flex min-h-[100cqh] flex-col justify-center gap-7 py-6';
+
+export function nameOf({ sources }: SourcesView): string {
+  return sources.map(({ ref, name }) => (ref.kind === 'sample' ? sentenceCase(name) : name)).join(', ');
+}
+
+type WelcomeProps = { info: ServerInfo; view?: SourcesView; onChoose: () => void; onSample: (name: string) => void };
+
+/** The first screen of a server that was given no data. */
+export function Welcome({ info, view, onChoose, onSample }: WelcomeProps): ReactNode {
+  return (
+    <div className={FRAME}>
+      <div className="text-center">
+        <h2 className="font-semibold text-2xl tracking-tight sm:text-3xl">{text.title}</h2>
+        <p className="mx-auto mt-2 max-w-md text-balance text-soft">{text.lead}</p>
+      </div>
+      <button
+        type="button"
+        onClick={onChoose}
+        className="flex flex-col items-center gap-1 rounded-2xl border border-edge border-dashed bg-side px-6 py-7 transition-colors hover:border-accent hover:bg-tint sm:py-10"
+      >
+        <FileUp className="mb-2 size-7 text-accent" strokeWidth={1.5} />
+        <span className="font-medium">
+          {text.drop} <span className="text-accent">{text.choose}</span>
+        </span>
+        <span className="text-[13px] text-soft">{text.formats(info.maxUploadBytes)}</span>
+      </button>
+      <section aria-label={text.samples}>
+        <h3 className="caption mb-2.5">{text.samples}</h3>
+        <div className="grid gap-2.5 sm:grid-cols-3">
+          {info.samples.map((name) => {
+            const location = view?.sources.find((source) => source.name === name)?.location;
+            const table = view?.catalog.tables.find(({ source }) => source === location);
+            return (
+              <button
+                key={name}
+                type="button"
+                onClick={() => onSample(name)}
+                className="flex items-center gap-3 rounded-xl border bg-card p-3 text-left transition-colors hover:border-edge hover:bg-side"
+              >
+                <Sheet className="size-9 shrink-0 rounded-lg bg-tint p-2 text-accent" strokeWidth={1.75} />
+                <span className="min-w-0">
+                  <span className="block truncate font-medium text-sm">{sentenceCase(name)}</span>
+                  <span className="block min-h-4 text-soft text-xs">{table && sizeOf(table)}</span>
+                </span>
+              </button>
+            );
+          })}
+        </div>
+      </section>
+    </div>
+  );
+}
+
+type DataIntroProps = {
+  view: SourcesView;
+  onAsk: (text: string) => void;
+  onOptions: (file: SourceFile) => void;
+  /** Absent while the columns are already in sight. */
+  onColumns?: () => void;
+};
+
+/** What was loaded, how it was read, and what to ask of it. */
+export function DataIntro({ view, onAsk, onOptions, onColumns }: DataIntroProps): ReactNode {
+  const { tables } = view.catalog;
+  const only = tables.length === 1 ? tables[0] : undefined;
+  const file = view.files.length === 1 ? view.files[0] : undefined;
+  const notes = tables.flatMap(({ name, notes }) => notes.map((note) => (only ? note : `${name}: ${note}`)));
+  return (
+    <div className={FRAME}>
+      <div className="flex items-center gap-4">
+        <Sheet className="size-12 shrink-0 rounded-xl bg-tint p-3 text-accent" strokeWidth={1.75} />
+        <div className="min-w-0">
+          <h2 className="wrap-anywhere line-clamp-2 font-semibold text-xl tracking-tight sm:text-2xl">
+            {nameOf(view)}
+          </h2>
+          {tables.length > 0 && (
+            <p className="text-sm text-soft">{only ? sizeOf(only) : strings.data.tables(tables.length)}</p>
+          )}
+        </div>
+      </div>
+      {notes.length > 0 && (
+        <div className="rounded-xl border px-4 py-3">
+          <h3 className="caption mb-2">{strings.data.report}</h3>
+          <Few items={notes} count={NOTES_SHOWN}>
+            {(shown) => <Notes notes={shown} label={strings.data.report} />}
+          </Few>
+        </div>
+      )}
+      {tables.length > 0 && (
+        <div className="-mt-3 flex gap-2 empty:hidden">
+          {onColumns && (
+            <button type="button" className="button button-outline" onClick={onColumns}>
+              <TableProperties className="size-3.5" />
+              {strings.data.seeColumns}
+            </button>
+          )}
+          {file && (
+            <button type="button" className="button button-outline" onClick={() => onOptions(file)}>
+              <SlidersHorizontal className="size-3.5" />
+              {strings.options.open}
+            </button>
+          )}
+        </div>
+      )}
+      {view.suggestions.length > 0 && (
+        <div>
+          <h3 className="caption mb-2.5">{text.suggestions}</h3>
+          <QuestionButtons questions={view.suggestions} label={text.suggestions} onAsk={onAsk} />
+        </div>
+      )}
+    </div>
+  );
+}
