@@ -61,6 +61,7 @@ function isoWeek(inYear: number, week: number): Period {
 }
 
 const dayAfterMonth = preceded('(?:-|the)?', notBefore(dayOfMonth, '[%月个名]|(?:days|weeks|months|years)'));
+const throughDay = preceded(THROUGH, dayAfterMonth);
 const monthAfterDay = preceded('(?:-|of)?', monthName);
 const weekNumber = either(
   pattern('(?:week |wk ?)(\\d\\d?)', (_, week) => Number(week)),
@@ -82,11 +83,11 @@ const partOfYear: Parser<When> = shared(
     map(weekNumber, (week) => (week >= 1 && week <= 53 ? yearless((inYear) => isoWeek(inYear, week)) : undefined)),
     sequence([month, dayAfterMonth], dayInYear),
     sequence([preceded('(?<!top |bottom )', dayOfMonth), monthAfterDay], (day, inMonth) => dayInYear(inMonth, day)),
-    sequence([month, dayAfterMonth, preceded(THROUGH, dayAfterMonth)], daysInYear),
+    sequence([month, dayAfterMonth, throughDay], daysInYear),
     sequence([dayOfMonth, preceded(THROUGH, dayOfMonth), monthAfterDay], (first, last, inMonth) =>
       daysInYear(inMonth, first, last),
     ),
-    sequence([preceded('between', month), dayOfMonth, preceded('and', dayOfMonth)], daysInYear),
+    sequence([preceded('between', month), dayOfMonth, preceded('and', dayOfMonth)], (...parts) => daysInYear(...parts)),
     sequence([dayOfMonth, preceded(THROUGH, followed(dayOfMonth, '月份?'))], (first, last) =>
       first < last && last <= 12
         ? yearless((inYear) => ({ kind: 'range', from: wholeMonth(inYear, first), to: wholeMonth(inYear, last) }))
@@ -242,7 +243,7 @@ const edgeHost = shared(either(anyYear, partWithYear, partOfYear, relativeMonth)
 
 const edgePeriod = either(
   sequence([edge, preceded('(?:of|in)(?: the)?', edgeHost)], (which, host) => edgeOf(host, which)),
-  sequence([edgeHost, preceded('的?(?=[前头最后])', edge)], edgeOf),
+  sequence([edgeHost, preceded('的?(?=[前头最后])', edge)], (host, which) => edgeOf(host, which)),
 );
 
 const dayOfRelativeMonth = sequence([relativeMonth, followed(dayOfMonth, '[日号]')], (host, day) =>

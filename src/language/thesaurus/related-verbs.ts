@@ -36,7 +36,7 @@ publish: publication date|publisher|year; write|wrote|written: author|writer; di
 sing|sang|sung: singer|artist; compose: composer; paint: painter|artist; design: designer; develop: developer
 rate: rating|score; review: rating|review; score: point|goal|rating; rank: ranking|position; vote: vote|voter; elect: election
 like|prefer: preference|favorite|rating; watch: view|viewer; listen: stream|play; read: view|reader; view|seen: page view|impression
-visit: visitor|session|visit date; click: click; convert: conversion; bounce: bounce rate; follow: follower; log in|logged in: login|last login
+visit: visitor|session|visit date; convert: conversion; bounce: bounce rate; follow: follower; log in|logged in: login|last login
 use: usage|consumption; consume: consumption|usage; emit: emission; burn|burnt: calorie|fuel; pollute: pollution|emission
 teach|taught: teacher|instructor|course|subject; study: major|subject|course|study time; advise: advisor
 graduate: graduation|graduation year|degree; attend: attendance|school; pass|fail: result|grade|status; participate: participant
