@@ -6,7 +6,7 @@ import type { Condition, Expr, Query } from './query.ts';
 
 // Strict throughout: a misspelt key that was dropped would change the answer in silence.
 function node<const Kind extends string, Shape extends z.ZodRawShape>(kinds: Kind | Kind[], shape: Shape) {
-  return z.strictObject({ kind: z.literal(kinds), ...shape });
+  return z.strictObject({ kind: z.literal([kinds].flat() as Kind[]), ...shape });
 }
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);

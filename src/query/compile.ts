@@ -1,0 +1,87 @@
+import type { Catalog } from '../protocol/catalog.ts';
+import type { Language } from '../protocol/language.ts';
+import type { Calendar } from '../protocol/period.ts';
+import type { Query } from '../protocol/query.ts';
+import { conditionSql } from './condition-sql.ts';
+import { type Dialect, duckdb } from './dialect.ts';
+import { allNodes, isColumn } from './nodes.ts';
+import { outlineOf } from './outline.ts';
+import { type Plan, planQuery } from './plan.ts';
+import { type ResultOptions, resultSql } from './result-sql.ts';
+import { columnOf } from './schema.ts';
+import type { Statement } from './scope.ts';
+import { literal, parenthesize, quote, Steps, selectSql } from './sql-text.ts';
+
+export type CompileOptions = { catalog: Catalog; calendar: Calendar; dialect?: Dialect; language?: Language };
+
+/** Checks the query against the catalog, throwing a Problem, and writes its SQL. `language` is for default names. */
+export function compileQuery(
+  query: Query,
+  { catalog, calendar, dialect = duckdb, language = 'en' }: CompileOptions,
+): string {
+  return planSql(planQuery(query, { catalog, calendar, language }), {}, dialect);
+}
+
+export function planSql(plan: Plan, options: ResultOptions = {}, dialect: Dialect = duckdb): string {
+  const steps = new Steps(plan.catalog.tables.map(({ name }) => name));
+  return steps.before(statementSql(plan, options, dialect, steps));
+}
+
+function statementSql(plan: Plan, options: ResultOptions, dialect: Dialect, steps: Steps): string {
+  const { nested, query } = plan;
+  const showsNestedOrder = !plan.grouped && !plan.order.length;
+  const inner =
+    nested &&
+    steps.add('result', statementSql(nested, { withHidden: true, unordered: !showsNestedOrder }, dialect, steps));
+  const table = inner ?? quote(plan.root.name);
+  const root = query.unpivot ? steps.add('unpivoted', unpivotSql(plan, query.unpivot, table, dialect)) : table;
+  const statement: Statement = {
+    plan,
+    dialect,
+    steps,
+    conditionSql,
+    source: (name) => (name === plan.root.name ? root : quote(name)),
+    subquery(subquery, gives) {
+      // One value is wanted, so rows that tie or repeat must not count as several.
+      const single = subquery.limit
+        ? { ...subquery, limit: { ...subquery.limit, ties: false } }
+        : { ...subquery, distinct: !plan.planOf(subquery).grouped };
+      const sql = statementSql(
+        plan.planOf(gives === 'value' ? single : subquery),
+        { unordered: true, unnamed: true },
+        dialect,
+        steps,
+      );
+      return sql.split('\n').length > 2 ? parenthesize(sql) : `(${sql.replace('\nFROM ', ' FROM ')})`;
+    },
+  };
+  return resultSql(statement, options);
+}
+
+function unpivotSql(
+  plan: Plan,
+  { columns, nameAs, valueAs }: NonNullable<Query['unpivot']>,
+  from: string,
+  dialect: Dialect,
+): string {
+  const { root } = plan;
+  const sides = plan.tree
+    .span(plan.tables)
+    .flatMap(({ parent, parentColumns }) => (parent === root.name ? parentColumns : []));
+  const read = allNodes([...outlineOf(plan).results, ...plan.filters])
+    .filter(isColumn)
+    .filter(({ table }) => table === root.name);
+  const needed = new Set([...sides, ...read.map(({ column }) => column)]);
+  const kept = root.columns
+    .map(({ name }) => name)
+    .filter((name) => needed.has(name) && name !== nameAs && name !== valueAs);
+  const names = columnOf(root, nameAs).stats.values.map(literal);
+  return selectSql({
+    columns: [
+      ...kept.map(quote),
+      `${dialect.rowsOf(names)} AS ${quote(nameAs)}`,
+      `${dialect.rowsOf(columns.map(quote))} AS ${quote(valueAs)}`,
+    ],
+    from,
+  });
+}

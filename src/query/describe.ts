@@ -1,0 +1,111 @@
+import type { Relationship } from '../protocol/catalog.ts';
+import type { Expr, Query } from '../protocol/query.ts';
+import { isTime, shapeOf } from './infer.ts';
+import { Phrases } from './phrases.ts';
+import { type Ordering, type Plan, planQuery } from './plan.ts';
+import type { Settings } from './schema.ts';
+import { capitalize, listOf } from './words.ts';
+
+/** The reading: what a query computes, in plain text, with its dates and its joins spelled out. */
+export function describeQuery(query: Query, settings: Settings): string {
+  return describePlan(planQuery(query, settings));
+}
+
+export function describePlan(plan: Plan): string {
+  const text = describeSteps(plan);
+  // A column's name keeps its case even at the start.
+  return plan.root.columns.some(({ name }) => text.startsWith(name)) && !plan.grouped ? text : capitalize(text);
+}
+
+/** Wording for the sentences of an answer, which leave the details to the reading. */
+export function briefPhrases(plan: Plan): Phrases {
+  return new Phrases(plan, 'brief', describeSteps);
+}
+
+export function exactPhrases(plan: Plan): Phrases {
+  return new Phrases(plan, 'exact', describeSteps);
+}
+
+function describeSteps(plan: Plan): string {
+  const { language, query, having, keep } = plan;
+  const phrases = exactPhrases(plan);
+  const [held, kept] = [phrases.conditions(having), phrases.conditions(keep)];
+  const order = query.order?.map((key) => orderWords(key, plan, phrases)) ?? [];
+  const joins = plan.tree.span(plan.tables).map(({ relationship }) => joinWords(relationship));
+  const steps = [
+    subject(plan, phrases),
+    held && { en: `only groups where ${held}`, zh: `只保留${held}的分组` }[language],
+    kept && { en: `showing those where ${kept}`, zh: `只显示${kept}的结果` }[language],
+    order.length && { en: `sorted by ${order.join(', then ')}`, zh: `按${order.join('、再按')}排序` }[language],
+    query.limit && limitWords(query.limit, plan, phrases),
+    joins.length && { en: `joined on ${joins.join(', ')}`, zh: `关联条件：${joins.join('，')}` }[language],
+  ];
+  return steps.filter(Boolean).join(language === 'zh' ? '；' : '; ');
+}
+
+function subject(plan: Plan, phrases: Phrases): string {
+  const { language, query, fields, grouped, nested } = plan;
+  const list = (exprs: Expr[]): string => listOf([...new Set(exprs.map((expr) => phrases.value(expr)))], language);
+  const shown = fields.filter(({ hidden }) => !hidden);
+  const measures = list(shown.filter(({ kind }) => kind === 'measure').map(({ expr }) => expr));
+  const dimensions = list(shown.filter(({ kind }) => kind === 'dimension').map(({ expr }) => expr));
+  const keys = grouped
+    ? list(fields.filter(({ hidden, kind }) => hidden && kind === 'dimension').map(({ expr }) => expr))
+    : '';
+  const listed = query.dimensions?.length || query.measures?.length ? list(shown.map(({ expr }) => expr)) : '';
+  const isEach = !!query.distinct || (grouped && !measures);
+  const turned = query.unpivot && phrases.values(query.unpivot.columns, { kind: 'literal', value: '' }, 'and');
+  const table = nested ? `[${describeSteps(nested)}]` : plan.root.name;
+  const filters = phrases.conditions(plan.filters);
+
+  if (language === 'zh') {
+    const groups = [dimensions, keys].filter(Boolean).join('、');
+    const what =
+      grouped && measures
+        ? `${groups && `按${groups}统计`}${measures}`
+        : listed
+          ? `${isEach ? '不重复的' : ''}${listed}`
+          : `${isEach ? '不重复的' : '全部'}记录`;
+    return `${what}；数据：${table}${turned ? `（将${turned}各列转为行）` : ''}${filters && `；条件：${filters}`}`;
+  }
+  const groups = dimensions && keys ? `${dimensions} (one for each ${keys})` : dimensions || keys;
+  const what =
+    grouped && measures
+      ? `${measures}${groups && ` by ${groups}`}`
+      : listed
+        ? `${isEach ? 'each ' : ''}${grouped ? groups : listed}`
+        : `${isEach ? 'the different' : 'all'} rows`;
+  const namesTable = !nested && what === `number of ${table}`;
+  return `${what}${namesTable ? '' : `${grouped ? ',' : ''} from ${table}`}${turned ? ` with the columns ${turned} as rows` : ''}${filters && ` where ${filters}`}`;
+}
+
+function orderWords({ by, direction }: Ordering, plan: Plan, phrases: Phrases): string {
+  const isText = shapeOf(by, plan).type === 'text' && by.kind !== 'part';
+  const [en, zh] = isTime(by, plan)
+    ? { asc: ['earliest first', '从早到晚'], desc: ['latest first', '从晚到早'] }[direction]
+    : isText
+      ? { asc: ['A to Z', '升序'], desc: ['Z to A', '降序'] }[direction]
+      : { asc: ['lowest first', '从低到高'], desc: ['highest first', '从高到低'] }[direction];
+  return { en: `${phrases.value(by)}, ${en}`, zh: `${phrases.value(by)}${zh}` }[plan.language];
+}
+
+function limitWords(
+  { count, offset, ties, per = [], pick }: NonNullable<Query['limit']>,
+  plan: Plan,
+  phrases: Phrases,
+): string {
+  const groups = listOf(
+    per.map((expr) => phrases.value(expr)),
+    plan.language,
+  );
+  if (plan.language === 'zh') {
+    const which = { first: '取前', last: '取最后', random: '随机取' }[pick ?? 'first'];
+    return `${groups && `每个${groups}`}${offset ? `跳过${offset}条后` : ''}${which}${count}条${ties ? '（含并列）' : ''}`;
+  }
+  const which = pick === 'random' ? `${count} at random` : `the ${pick ?? 'first'}${count === 1 ? '' : ` ${count}`}`;
+  return `${which}${offset ? ` after skipping ${offset}` : ''}${groups && ` in each ${groups}`}${ties ? ', with any that tie' : ''}`;
+}
+
+function joinWords({ from, to }: Relationship): string {
+  return from.columns.map((column, index) => `${from.table}.${column} = ${to.table}.${to.columns[index]}`).join(' & ');
+}
