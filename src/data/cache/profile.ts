@@ -1,0 +1,39 @@
+import type { Column, Relationship, Table } from '../../protocol/catalog.ts';
+import type { DateOrder } from '../values/dates.ts';
+
+export type StoredColumn = Omit<Column, 'role' | 'aggregate' | 'yes'> & {
+  sqlType: string;
+  /** Gives the column's values from the table's scan. */
+  select: string;
+  /** For a type guessed from a sample: `select` holds only for the values of `raw` that pass `fits`. */
+  check?: { raw: string; fits: string };
+  /** The order that this column's dates were found to have. */
+  dateOrder?: DateOrder;
+  /** The Parquet file of the cache entry that holds the converted column. */
+  part?: string;
+};
+
+/** Where the engine reads a table. `file` lies in the cache entry; without it, the source itself is read. */
+export type Scan =
+  { reader: 'read_csv' | 'read_parquet'; file?: string; settings: string[] } | { reader: 'database'; relation: string };
+
+export type StoredTable = Pick<Table, 'rowCount' | 'rowCountExact' | 'primaryKey' | 'notes'> & {
+  /** The sheet, list or database table, in a source that has several. */
+  label?: string;
+  scan: Scan;
+  /** So small, and so plainly written in the cache, that queries read the scan itself. */
+  direct?: boolean;
+  /** For a layout guessed from a sample: true of a row that it does not explain. */
+  oddRow?: string;
+  columns: StoredColumn[];
+};
+
+/** All that is known of one file. It is cached, so a later process has its catalog without the engine. */
+export type Profile = {
+  database?: boolean;
+  tables: StoredTable[];
+  /** Declared keys, between labels. */
+  relationships?: Relationship[];
+  /** Values that the sample missed, by column name. */
+  lateValues?: [column: string, value: string][];
+};

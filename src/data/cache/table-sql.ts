@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { decimalScale } from '../column-type.ts';
+import { quoteName, quotePath, quoteText } from '../sql-text.ts';
+import type { StoredColumn, StoredTable } from './profile.ts';
+
+/** Where a table's files are: the user's, and the cache entry. */
+export type Place = { path: string; folder: string };
+
+/** The start of the error that a conversion raises for something that the sample did not foresee. */
+export const UNFORESEEN = 'askwell:unforeseen';
+
+export function scanSql({ scan }: Pick<StoredTable, 'scan'>, { path, folder }: Place): string {
+  if (scan.reader === 'database') return scan.relation;
+  const file = quotePath(scan.file ? join(folder, scan.file) : path);
+  return `${scan.reader}(${[file, 'hive_partitioning = false', ...scan.settings].join(', ')})`;
+}
+
+/** Converts columns to Parquet, checking every value in the same pass. */
+export function conversionSql(table: StoredTable, columns: StoredColumn[], place: Place, target: string): string {
+  const fields = columns.map((column) => {
+    const { select, check } = column;
+    const checked =
+      check &&
+      `CASE WHEN ${check.fits} THEN ${select} WHEN ${check.raw} IS NOT NULL THEN error('${UNFORESEEN} value') END`;
+    return `${checked ?? select} AS ${partColumn(table, column)}`;
+  });
+  const rows = table.oddRow ? ` WHERE CASE WHEN ${table.oddRow} THEN error('${UNFORESEEN} row') ELSE true END` : '';
+  const select = `SELECT ${fields.join(', ')} FROM ${scanSql(table, place)}${rows}`;
+  return `COPY (${select}) TO ${quoteText(target)} (FORMAT parquet, WRITE_BLOOM_FILTER false)`;
+}
+
+/** For each column, some of the values that do not fit its guessed type, longest first, as a JSON list. */
+export function misfitsSql(table: StoredTable, columns: StoredColumn[], place: Place): string {
+  const fields = columns.map(({ check }) => {
+    if (!check) return `'[]'`;
+    const misfit = `FILTER (${check.raw} IS NOT NULL AND NOT ${check.fits})`;
+    const picks = [
+      `max_by(${check.raw}, strlen(${check.raw}), 20)`,
+      `min(${check.raw}, 20)`,
+      `max(${check.raw}, 20)`,
+      `approx_top_k(${check.raw}, 20)`,
+    ];
+    return `to_json(list_distinct(list_concat(${picks.map((pick) => `${pick} ${misfit}`).join(', ')})))::VARCHAR`;
+  });
+  return `SELECT ${fields.join(', ')} FROM ${scanSql(table, place)}`;
+}
+
+/**
+ * The table as a query sees it. Decimals are widened so that products cannot overflow; `extraScale` leaves room for
+ * a median, which keeps its argument's scale.
+ */
+export function tableSql(
+  table: StoredTable,
+  place: Place,
+  needed: (name: string) => boolean,
+  extraScale: number,
+): string {
+  const used = table.columns.filter(({ name, part }) => part && needed(name));
+  const parts = [
+    ...new Set((used.length ? used : table.columns.filter(({ part }) => part).slice(0, 1)).map(({ part }) => part)),
+  ];
+  const fields = table.columns.map((column) => {
+    const { name, sqlType, part, select } = column;
+    const scale = sqlType.startsWith('DECIMAL(38') ? undefined : decimalScale(sqlType);
+    const type = scale === undefined ? sqlType : `DECIMAL(38,${Math.min(scale + extraScale, Math.max(scale, 20))})`;
+    // Never NULL: a column that the guard failed to notice must not pass for an empty one.
+    const value = table.direct
+      ? select
+      : parts.includes(part)
+        ? partColumn(table, column)
+        : `error('A column was not loaded')`;
+    return `${value}::${type} AS ${quoteName(name)}`;
+  });
+  const from = table.direct
+    ? scanSql(table, place)
+    : parts
+        .map(
+          (part = '', at) => `read_parquet(${quotePath(join(place.folder, part))}, hive_partitioning = false) p${at}`,
+        )
+        .join(' POSITIONAL JOIN ');
+  return `SELECT ${fields.join(', ')} FROM ${from}`;
+}
+
+function partColumn(table: StoredTable, column: StoredColumn): string {
+  return `v${table.columns.indexOf(column)}`;
+}

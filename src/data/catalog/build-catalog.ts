@@ -1,0 +1,54 @@
+import { inferRole } from '../../language/column-role.ts';
+import type { Catalog, Column, Relationship, Table } from '../../protocol/catalog.ts';
+import type { Member } from './name-tables.ts';
+import type { PlainColumn, Stack } from './stack-tables.ts';
+
+type PlainTable = Omit<Table, 'columns'> & { columns: PlainColumn[] };
+
+export function buildCatalog(members: Member[], stacks: Stack[], inferred: Relationship[]): Catalog {
+  const relationships = [...declaredRelationships(members), ...inferred];
+  const own = members.map(({ name, source, stored }): PlainTable => {
+    const { rowCount, rowCountExact, primaryKey, columns, notes } = stored;
+    return { name, source: source.path, rowCount, rowCountExact, ...(primaryKey && { primaryKey }), columns, notes };
+  });
+  const stacked = stacks.map(
+    ({ name, source, members: parts, columns, notes }): PlainTable => ({
+      name,
+      source,
+      rowCount: parts.reduce((sum, { stored }) => sum + stored.rowCount, 0),
+      rowCountExact: parts.every(({ stored }) => stored.rowCountExact),
+      unionOf: parts.map((part) => part.name),
+      columns,
+      notes,
+    }),
+  );
+  const ends = relationships.flatMap(({ from, to }) => [from, to]);
+  const tables = [...own, ...stacked].map((table) => {
+    const linked = ends.filter((end) => end.table === table.name).flatMap((end) => end.columns);
+    const keys = new Set([...linked, ...(table.primaryKey?.length === 1 ? table.primaryKey : [])]);
+    return { ...table, columns: table.columns.map((column) => withRole(column, keys.has(column.name))) };
+  });
+  return { tables, relationships };
+}
+
+function withRole({ name, type, unit, comment, undecidedDate, stats }: PlainColumn, isKey: boolean): Column {
+  const extras = { ...(unit && { unit }), ...(comment && { comment }), ...(undecidedDate && { undecidedDate }) };
+  return { name, type, ...inferRole({ name, type, stats, unit, isKey }), ...extras, stats };
+}
+
+function declaredRelationships(members: Member[]): Relationship[] {
+  return [...new Set(members.map(({ source }) => source))].flatMap((source) => {
+    const names = new Map(
+      members.filter((member) => member.source === source).map(({ stored, name }) => [stored.label, name]),
+    );
+    const renamed = ({ table, columns }: Relationship['from']): Relationship['from'] => ({
+      table: names.get(table) ?? table,
+      columns,
+    });
+    return (source.profile.relationships ?? []).map(({ from, to, origin }) => ({
+      from: renamed(from),
+      to: renamed(to),
+      origin,
+    }));
+  });
+}

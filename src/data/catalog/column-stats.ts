@@ -1,0 +1,81 @@
+import type { ColumnStats, ColumnType, Scalar } from '../../protocol/catalog.ts';
+import { numberCell } from '../values/number-cell.ts';
+
+/** Tables up to this size are profiled whole. */
+export const EXACT_ROWS = 100_000;
+export const SAMPLE_ROWS = 10_000;
+
+const TEXT_VALUES = 20_000;
+const OTHER_VALUES = 50;
+/** Nobody names a longer value in a question. */
+export const LONGEST_VALUE = 120;
+
+/** Counts one column's values, given as the text of their Cells. */
+export class Tally {
+  readonly #counts = new Map<string, number>();
+  #present = 0;
+  #missing = 0;
+
+  add(value: string | null): void {
+    if (value === null) {
+      this.#missing++;
+      return;
+    }
+    this.#present++;
+    this.#counts.set(value, (this.#counts.get(value) ?? 0) + 1);
+  }
+
+  stats(type: ColumnType, exact: boolean): ColumnStats {
+    const counts = this.#counts;
+    const listed = type === 'text' || (type !== 'other' && counts.size <= OTHER_VALUES) ? [...counts] : [];
+    const values = listed
+      .filter(([value]) => value.length <= LONGEST_VALUE)
+      .sort((a, b) => b[1] - a[1])
+      .map(([value]) => scalar(value, type));
+    const range = rangeOf(counts.keys(), type);
+    return {
+      exact,
+      present: this.#present,
+      missing: this.#missing,
+      distinct: counts.size,
+      ...range,
+      values: values.slice(0, TEXT_VALUES),
+    };
+  }
+}
+
+function scalar(value: string, type: ColumnType): Scalar {
+  if (type === 'boolean') return value === 'true';
+  return type === 'integer' || type === 'decimal' ? numberCell(value) : value;
+}
+
+function rangeOf(values: Iterable<string>, type: ColumnType): Pick<ColumnStats, 'min' | 'max'> {
+  if (type === 'text' || type === 'boolean' || type === 'other') return {};
+  const numeric = type === 'integer' || type === 'decimal';
+  let min: number | string | undefined;
+  let max: number | string | undefined;
+  for (const text of values) {
+    const value = numeric ? Number(text) : text;
+    if (min === undefined || value < min) min = value;
+    if (max === undefined || value > max) max = value;
+  }
+  return min === undefined ? {} : { min, max };
+}
+
+/** The figures of stacked columns. `distinct` is a lower bound unless every part lists all its values. */
+export function stackStats(parts: ColumnStats[], type: ColumnType): ColumnStats {
+  const tally = new Tally();
+  for (const { values } of parts) for (const value of values) tally.add(String(value));
+  const listed = tally.stats(type, true);
+  const complete = parts.every(({ values, distinct }) => values.length === distinct);
+  const sum = (key: 'present' | 'missing' | 'distinct'): number => parts.reduce((total, part) => total + part[key], 0);
+  const ends = parts.flatMap(({ min, max }) => (min === undefined ? [] : [String(min), String(max)]));
+  return {
+    exact: complete && parts.every(({ exact }) => exact),
+    present: sum('present'),
+    missing: sum('missing'),
+    distinct: Math.max(listed.distinct, ...parts.map(({ distinct }) => distinct)),
+    ...rangeOf(ends, type),
+    values: complete || type === 'text' ? listed.values : [],
+  };
+}

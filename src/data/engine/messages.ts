@@ -1,0 +1,23 @@
+import type { ExportFormat, Rows } from '../workspace.ts';
+
+/** The engine may touch `cacheFolder` only, and spills into `spillFolder`. */
+export type EngineSettings = { cacheFolder: string; spillFolder: string };
+
+/** `views` are statements that define the tables which `sql` may see. */
+type Guarded = { views: string[]; sql: string };
+
+export type Operations = {
+  parse: { input: { sql: string }; output: string };
+  query: { input: Guarded & { maxRows: number }; output: Rows };
+  export: { input: Guarded & { path: string; format: ExportFormat }; output: number };
+  /** The loader's own SQL, which may read the user's files; with `database`, it runs inside that DuckDB file. */
+  load: { input: { sql: string; database?: string }; output: Rows };
+};
+
+export type Operation = keyof Operations;
+
+export type Task = { [Op in Operation]: { op: Op; input: Operations[Op]['input'] } }[Operation];
+
+export type Request = { id: number } & (Task | { op: 'cancel' });
+
+export type Reply = { id: number } & ({ output: unknown } | { error: string } | { percent: number });

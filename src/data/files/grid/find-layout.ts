@@ -1,0 +1,111 @@
+import type { LoadOptions } from '../../../protocol/load-options.ts';
+import { counted, type RawCell, shown, shownList } from '../../values/text.ts';
+import type { Row } from '../load-job.ts';
+import { headerNames, isGroupRow, isUnitsRow, namesAreValues, startsWithData } from './header-rows.ts';
+import { fillOf, firstCell, fitOf, looksLikeData, looksLikeHeader, type Shape, shapeOf } from './row-shape.ts';
+
+export type Layout = Shape & {
+  /** Empty for a column without a name. */
+  names: string[];
+  header: RawCell[][];
+  /** The data starts on this line. */
+  firstLine: number;
+  notes: string[];
+};
+
+export const HEAD_ROWS = 120;
+const MOST_TITLE_ROWS = 40;
+
+/** Finds the header among the first rows, which are cleaned and not blank. */
+export function findLayout(head: Row[], options: LoadOptions): Layout {
+  const shape = shapeOf(head);
+  let top = options.skip_rows === undefined ? findTop(head, shape) : 0;
+  let count = options.header_rows ?? countHeaderRows(head.slice(top), shape);
+  const guessing = options.skip_rows === undefined && options.header_rows === undefined;
+  while (guessing && count > 0 && count < 3 && isGroupRow(head[top - 1], head[top]))
+    [top, count] = [top - 1, count + 1];
+  if (options.skip_rows === undefined && count > 1 && !guessing && isGroupRow(head[top - 1], head[top])) top--;
+
+  const notes: string[] = [];
+  const header = head.slice(top, top + count);
+  const body = head.slice(top + count);
+  const names = count ? headerNames(header) : [];
+  if (top)
+    notes.push(
+      `Skipped ${counted(top, 'row')} above the table, starting with ${shown(firstCell(head[0]?.cells ?? []))}.`,
+    );
+  if (count > 1) notes.push(`Joined ${count} header rows into the column names.`);
+  if (!count && options.header_rows === undefined) {
+    notes.push(
+      'The first row looks like data, so the columns are named column1, column2 and so on. If it is a header, set the header_rows option to 1.',
+    );
+  }
+  if (count && options.header_rows === undefined && body[0] && isUnitsRow(body[0].cells, shape)) {
+    const units = body.shift()?.cells.filter((cell) => cell !== null) ?? [];
+    notes.push(`Skipped a row of units below the header (${shownList([...new Set(units)])}).`);
+  }
+  if (!count) names.push(...Array<string>(usualWidth(body)).fill(''));
+  else if (hasRowNames(names, body)) names.unshift('');
+  const firstLine = body[0]?.line ?? (head.at(-1)?.line ?? 0) + 1;
+  return { ...shape, names, header: header.map(({ cells }) => cells), firstLine, notes };
+}
+
+/** The first row that belongs to the table, past titles and export details. */
+function findTop(head: Row[], shape: Shape): number {
+  const candidates = head.slice(0, MOST_TITLE_ROWS);
+  const width = usualWidth(head);
+  const enough = Math.max(Math.min(2, shape.usualFill), Math.ceil(shape.usualFill * 0.6));
+  const isFull = ({ cells }: Row, at: number): boolean => {
+    const next = head[at + 1]?.cells ?? [];
+    if (/^(#|\/\/)/.test(firstCell(cells)) && cells.length !== width && cells.length !== next.length) return false;
+    // An index column has no name.
+    const unnamed = cells[0] === null && next[0] !== null && !looksLikeHeader(next, shape);
+    return fillOf(cells) + Number(unnamed) >= enough;
+  };
+  const first = Math.max(0, candidates.findIndex(isFull));
+  // Details such as "Account:, 4711" can fill as many cells as a narrow table does.
+  const header = candidates.findIndex((row, at) => {
+    const [above, below] = [head[at - 1], head[at + 1]];
+    if (at <= first || !above || !below || !isFull(row, at)) return false;
+    const before = head.slice(first, at);
+    const wider = before.every(({ cells }) => fillOf(cells) < fillOf(row.cells));
+    const labelled = before.every(({ cells }) => /^#|[:：]$/.test(firstCell(cells)) || fillOf(cells) === 1);
+    const apart = row.line > above.line + 1 && below.line === row.line + 1;
+    if (!shape.typed.size) return labelled || (apart && wider);
+    if (!looksLikeHeader(row.cells, shape) || looksLikeHeader(below.cells, shape))
+      return apart && wider && !before.some(({ cells }) => looksLikeData(cells, shape));
+    const tableAbove = before.length > 1 && before.slice(1).every(({ cells }) => looksLikeData(cells, shape));
+    return labelled || wider || (apart && !tableAbove);
+  });
+  const top = header < 0 ? first : header;
+  // A header that names only some of the columns is still the header.
+  const above = head[top - 1];
+  const sparseHeader = above && fillOf(above.cells) > 1 && looksLikeHeader(above.cells, shape);
+  return sparseHeader && startsWithData(head.slice(top), shape) ? top - 1 : top;
+}
+
+function countHeaderRows(rows: Row[], shape: Shape): number {
+  if (startsWithData(rows, shape)) return 0;
+  let count = 1;
+  for (; count < 3; count++) {
+    const [upper, lower] = [rows[count - 1], rows[count]];
+    if (!upper || !lower || !rows[count + 1] || isUnitsRow(lower.cells, shape)) break;
+    const { fitting, foreign } = fitOf(lower.cells, shape);
+    const grouped = isGroupRow(upper, lower);
+    const named = fitting === 0 && foreign > (grouped ? 0 : 1) && !looksLikeHeader(rows[count + 2]?.cells ?? [], shape);
+    if (!named && !(grouped && (upper.spans?.size || namesAreValues(rows.slice(count), shape, true)))) break;
+  }
+  return count;
+}
+
+function usualWidth(rows: Row[]): number {
+  const widths = rows.map(({ cells }) => cells.length).sort((a, b) => a - b);
+  return widths[Math.floor(widths.length / 2)] ?? 0;
+}
+
+/** R writes a first column of row names, and leaves it out of the header. */
+function hasRowNames(names: string[], body: Row[]): boolean {
+  const longer =
+    body.every(({ cells }) => cells.length === names.length + 1) && body.some(({ cells }) => cells.at(-1) !== null);
+  return body.length > 1 && longer && body.every(({ cells }, at) => cells[0] === String(at + 1));
+}

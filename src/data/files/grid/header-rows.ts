@@ -1,0 +1,101 @@
+import { readNumber } from '../../values/numbers.ts';
+import type { RawCell } from '../../values/text.ts';
+import type { Row } from '../load-job.ts';
+import { fillOf, firstCell, fitOf, kindAt, looksLikeData, type Shape } from './row-shape.ts';
+
+const BRACKETED = /^[([（].{1,20}[)\]）]$/;
+const UNIT =
+  /^(?:-|[^\p{L}\d]+.{0,3}|[kmcµdMG]?(?:g|m|l|L|s|W|Wh|V|A|Hz|B|Pa|J|N|t|b)[23²³]?|kwh|[A-Z]{3}|v|w|hz|gb|h|min|ppm|lbs?|pcs|units|days|years|count|in \S+|\S+\/\S+|'?000s?|[万亿]?[元件个人吨])$/u;
+
+/** Whether the first of these rows is data, so that the table has no header. */
+export function startsWithData(rows: Row[], shape: Shape): boolean {
+  const [first, ...rest] = rows;
+  if (!first) return false;
+  if (shape.typed.size) {
+    const { fitting, foreign } = fitOf(first.cells, shape);
+    return fitting > 0 && foreign === 0 && !namesAreValues(rows, shape, false);
+  }
+  // Among text alone, the only sign is a first row whose values come again below it.
+  const again = first.cells.filter((cell, at) => cell !== null && rest.some(({ cells }) => cells[at] === cell)).length;
+  const repeatedHeader = first.cells.length > 1 && rest.some(({ cells }) => String(cells) === String(first.cells));
+  return again * 2 >= fillOf(first.cells) && !repeatedHeader;
+}
+
+/** Whether the numbers in the first row are column names: years, or a count from 0 or 1, unlike the values below. */
+export function namesAreValues([first, ...rest]: Row[], shape: Shape, underGroups: boolean): boolean {
+  if (!first || !rest.length) return false;
+  const columns = [...shape.typed.keys()].filter((at) => kindAt(first.cells, at) !== 'missing');
+  const numbersOf = (cells: RawCell[]): number[] => columns.map((at) => Number(readNumber(cells[at] ?? '', '.')));
+  const names = numbersOf(first.cells);
+  if (!names.length || !names.every(Number.isInteger)) return false;
+  const below = rest.map(({ cells }) => numbersOf(cells));
+  const areYears = (values: number[]): boolean =>
+    values.every((value) => Number.isInteger(value) && value >= 1800 && value <= 2100);
+  const steps = (values: number[]): number[] => values.slice(1).map((value, at) => value - (values[at] ?? 0));
+  const ordered = (values: number[]): boolean =>
+    steps(values).every((step) => step > 0) || steps(values).every((step) => step < 0);
+  if (areYears(names)) {
+    const consecutive = (values: number[]): boolean =>
+      values.length > 1 && steps(values).every((step) => Math.abs(step) === 1);
+    const rivals = below.filter((row) => areYears(row) && (consecutive(row) || !consecutive(names))).length;
+    return (underGroups || ordered(names)) && rivals * 2 < below.length;
+  }
+  const even = (values: number[]): boolean => new Set(steps(values)).size === 1 && ordered(values);
+  const labels = first.cells.filter((cell, at) => cell !== null && !shape.typed.has(at));
+  const labelsRecur = rest.some(({ cells }) => labels.some((label) => cells.includes(label)));
+  if (labelsRecur || !ordered(names) || (below.filter(even).length * 2 >= below.length && names.length > 2))
+    return false;
+  const fractionsBelow = columns.every((_, at) => below.filter((row) => (row[at] ?? 0) % 1).length * 2 > below.length);
+  return (names.length > 2 && even(names)) || (names.length > 1 && fractionsBelow && below.length > 2);
+}
+
+/** Whether `upper` names groups of the columns that `lower` names, and is no title. */
+export function isGroupRow(upper: Row | undefined, lower: Row | undefined): boolean {
+  if (!upper || !lower || upper.line + 1 !== lower.line || /^#|[:：]$/.test(firstCell(upper.cells))) return false;
+  const start = lower.cells.findIndex((cell) => cell !== null);
+  const end = lower.cells.findLastIndex((cell) => cell !== null) + 1;
+  const named = upper.cells.flatMap((cell, at) => (cell === null ? [] : [at]));
+  // One cell at the left is a title.
+  if (named.length === 1 && (named[0] ?? 0) <= start && !(start > 0 && hasRepeats(lower.cells))) return false;
+  if (upper.spans?.size && named.length > 1) return true;
+  const completes = named.some((at) => (lower.cells[at] ?? null) === null) && named.length > 1;
+  const gapped = named.some((at, index) => index > 0 && at > (named[index - 1] ?? 0) + 1);
+  const merged = named.length === 1 && (upper.spans?.get(named[0] ?? 0) ?? end) < end;
+  const spread = named.some((at) => at > start);
+  return completes || gapped || merged || hasRepeats(upper.cells) || (spread && hasRepeats(lower.cells));
+}
+
+function hasRepeats(cells: RawCell[]): boolean {
+  return new Set(cells.filter((cell) => cell !== null)).size < fillOf(cells);
+}
+
+/** Units under the measures, and nothing under the text columns. */
+export function isUnitsRow(cells: RawCell[], shape: Shape): boolean {
+  if (!shape.typed.size || looksLikeData(cells, shape)) return false;
+  const filled = cells.flatMap((cell, at) => (cell === null ? [] : [{ text: String(cell), at }]));
+  const isUnit = (text: string, at: number): boolean =>
+    BRACKETED.test(text) || (shape.typed.has(at) ? UNIT : /^(?:-|units?)$/i).test(text);
+  const dashesOnly = filled.every(({ text }) => text === '-') && filled.length < cells.length;
+  return filled.every(({ text, at }) => isUnit(text, at)) && (dashesOnly || fitOf(cells, shape).foreign > 0);
+}
+
+/** Joins the header rows column by column. A group's name reaches over the blank cells to its right. */
+export function headerNames(header: Row[]): string[] {
+  const width = Math.max(0, ...header.map(({ cells }) => cells.length));
+  const merged = header.some(({ spans }) => spans?.size);
+  const parts = Array.from({ length: width }, (): string[] => []);
+  for (const [level, { cells, spans }] of header.entries()) {
+    let reach = 0;
+    let group: RawCell = null;
+    for (const [at, names] of parts.entries()) {
+      const cell = cells[at] ?? null;
+      const namedBelow = header.slice(level + 1).some((row) => (row.cells[at] ?? null) !== null);
+      if (cell !== null) [group, reach] = [cell, merged ? at + (spans?.get(at) ?? 1) : namedBelow ? width : 0];
+      else if (!merged && (!namedBelow || header.slice(0, level).some((row) => (row.cells[at] ?? null) !== null)))
+        reach = 0;
+      const name = String(cell ?? (at < reach ? group : '')).replace(/\s+/g, ' ');
+      if (name && name !== names.at(-1)) names.push(name);
+    }
+  }
+  return parts.map((names) => names.join(' '));
+}

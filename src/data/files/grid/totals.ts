@@ -1,0 +1,131 @@
+import { type DecimalMark, readNumber } from '../../values/numbers.ts';
+import { counted, type RawCell, shown, shownList } from '../../values/text.ts';
+import type { Row } from '../load-job.ts';
+
+const TOTAL =
+  /(?:^|[\s(*-])(?:(?:sub|grand)?tot(?:als?|ale|aal|alt|aux|ales)|sum|summ[ae]|suma|somme|(?:ins)?gesamt(?:summe|ergebnis)?|zwischensumme|ergebnis|razem|итого|всего)(?:$|[\s:.)*])|^(?:all|overall)\b|[合总總小累共] ?[计計]|[汇彙][总總]|総計|합계/i;
+const AVERAGE = /^(?:average|avg\.?|mean|durchschnitt|mittelwert|moyenne|promedio|平均值?):?$/i;
+const LONGEST_LABEL = 60;
+/** Where fewer of the rows with one label add up, the label is a value and those that do are coincidence. */
+const CONVINCING_SHARE = 0.5;
+
+/** The cell that calls this row a total. Only the sums can tell whether it is one. */
+export function totalLabel(cells: RawCell[]): string | undefined {
+  let texts = 0;
+  for (const cell of cells) {
+    if (typeof cell !== 'string' || (cell <= '9:' && cell >= '0' && !cell.includes(' '))) continue;
+    if (cell.length <= LONGEST_LABEL && (TOTAL.test(cell) || AVERAGE.test(cell))) return cell;
+    if (++texts === 4) break;
+  }
+  return undefined;
+}
+
+/** Running sums over the data rows so far, and how many rows they cover. */
+type Mark = { rows: number; sums: number[] };
+type Labelled = {
+  line: number;
+  label: string;
+  values: (string | undefined)[];
+  bare: boolean;
+  at: Mark;
+  total: boolean;
+};
+
+const LEVELS_SEARCHED = 500;
+
+/** Finds the labelled rows whose numbers are the sums of the rows above them, or of those below. */
+export class TotalFinder {
+  readonly #columns: [column: number, mark: DecimalMark][];
+  readonly #textColumns: number;
+  readonly #start: Mark;
+  readonly #labelled: Labelled[] = [];
+  readonly #totals: Mark[] = [];
+  #now: Mark;
+  #lastLine = 0;
+
+  constructor(numberColumns: [column: number, mark: DecimalMark][], textColumns: number) {
+    this.#columns = numberColumns;
+    this.#textColumns = textColumns;
+    this.#start = { rows: 0, sums: numberColumns.map(() => 0) };
+    this.#now = structuredClone(this.#start);
+  }
+
+  add({ line, cells }: Row): void {
+    const values = this.#columns.map(([column, mark]) => readNumber(cells[column] ?? '', mark));
+    const label = totalLabel(cells);
+    this.#lastLine = line;
+    if (label !== undefined) {
+      const others = cells.filter((cell) => cell !== null).length - values.filter(Boolean).length;
+      const bare = others < this.#textColumns || this.#textColumns <= 1;
+      const at = { rows: this.#now.rows, sums: [...this.#now.sums] };
+      const row = { line, label, values, bare, at, total: false };
+      const starts = [this.#start, ...this.#totals.slice(-LEVELS_SEARCHED)];
+      row.total = starts.some((from) => addsUp(row, from, at));
+      this.#labelled.push(row);
+      if (row.total) {
+        this.#totals.push(at);
+        return;
+      }
+    }
+    this.#now.rows++;
+    for (const [at, value] of values.entries()) this.#now.sums[at] = (this.#now.sums[at] ?? 0) + Number(value ?? 0);
+  }
+
+  /** `all` drops every labelled row, as the totals option asks. */
+  end(all: boolean): { lines: Set<number>; notes: string[] } {
+    this.#findTotalsAbove();
+    const shares = new Map<string, { totals: number; rows: number }>();
+    for (const { label, total } of this.#labelled) {
+      const { totals, rows } = shares.get(label) ?? { totals: 0, rows: 0 };
+      shares.set(label, { totals: totals + Number(total), rows: rows + 1 });
+    }
+    const convincing = (label: string): boolean => {
+      const { totals = 0, rows = 0 } = shares.get(label) ?? {};
+      return totals > rows * CONVINCING_SHARE;
+    };
+    const dropped = this.#labelled.filter(({ label, total }) => all || (total && convincing(label)));
+    const lines = new Set(dropped.map(({ line }) => line));
+    const notes: string[] = [];
+    if (dropped.length) {
+      const labels = shownList([...new Set(dropped.map(({ label }) => label))], 3);
+      notes.push(`Left out ${counted(dropped.length, 'total row')} (${labels}), so that nothing is counted twice.`);
+    }
+    const last = this.#labelled.at(-1);
+    if (last?.line === this.#lastLine && !lines.has(last.line) && last.bare && shares.get(last.label)?.rows === 1) {
+      notes.push(
+        `Kept the last row, ${shown(last.label)}, because it is not the sum of the others. If it is a total, set the totals option to drop.`,
+      );
+    }
+    return { lines, notes };
+  }
+
+  /** Statistical tables put the total first, and its parts below it. */
+  #findTotalsAbove(): void {
+    const open = this.#labelled.filter(({ total }) => !total);
+    for (const [index, row] of open.entries()) {
+      const from = { rows: row.at.rows + 1, sums: row.at.sums.map((sum, at) => sum + Number(row.values[at] ?? 0)) };
+      const to = open[index + 1]?.at ?? this.#now;
+      row.total = to.rows - from.rows > 1 && addsUp(row, from, to);
+    }
+  }
+}
+
+function addsUp({ label, values, bare }: Labelled, from: Mark, to: Mark): boolean {
+  const rows = to.rows - from.rows;
+  if (!rows) return false;
+  let [sums, others] = [0, 0];
+  for (const [at, written] of values.entries()) {
+    if (written === undefined) continue;
+    const sum = (to.sums[at] ?? 0) - (from.sums[at] ?? 0);
+    const expected = AVERAGE.test(label) ? sum / rows : sum;
+    // Each figure may have been rounded after the total was taken.
+    const half = 0.5 * 10 ** -(written.split('.')[1]?.length ?? 0);
+    const rounding = AVERAGE.test(label)
+      ? Math.min(half, Math.abs(expected) / 50)
+      : Math.min(half * (rows + 1), Math.abs(sum) / 1000);
+    if (Math.abs(Number(written) - expected) > rounding + Math.abs(to.sums[at] ?? 0) * 1e-11) others++;
+    else if (Number(written) !== 0) sums++;
+  }
+  // A total row may hold rates and averages beside its sums, but then it leaves the other labels blank.
+  return sums > 0 && (others === 0 || (bare && rows > 1 && (sums >= others || rows > 2)));
+}

@@ -1,0 +1,118 @@
+import type { Problem } from '../../../protocol/problem.ts';
+import { formatBytes, LIMITS, overLimit } from '../../limits.ts';
+import { unreadable } from '../load-job.ts';
+
+/** A value, and the line on which it starts. */
+export type Item = { line: number; value: unknown };
+
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+const LONG_NUMBER = new RegExp(String.raw`${STRING}|-?\d[\d.]{15,}(?:[eE][-+]?\d+)?`, 'g');
+const NOT_STRICT = new RegExp(String.raw`${STRING}|NaN|-?Infinity|,(?=\s*[\]}])|//.*`, 'g');
+/** Between values: separators, comment lines and the code fence of text copied from a chat. */
+const BETWEEN = /(?:[\s,]|(?:\/\/|#|```).*[\r\n])*/y;
+
+/**
+ * Cuts JSON text, as it arrives, into its top-level values: the elements of an array, or the lines of JSON Lines.
+ * So a file of any size is parsed one record at a time.
+ */
+export class RecordSplitter {
+  readonly #name: string;
+  #text = '';
+  #line = 1;
+  #retryAt = 0;
+  #array: 'unknown' | 'open' | 'closed' | 'none' = 'unknown';
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  get inArray(): boolean {
+    return this.#array === 'open' || this.#array === 'closed';
+  }
+
+  push(piece: string, final = false): Item[] {
+    this.#text += final ? `${piece}\n` : piece;
+    if (!final && this.#text.length < this.#retryAt) return [];
+    const text = this.#text;
+    const items: Item[] = [];
+    let at = 0;
+    const advance = (to: number): void => {
+      for (let feed = at; feed < to; feed++) if (text.charCodeAt(feed) === 10) this.#line++;
+      at = to;
+    };
+    for (;;) {
+      BETWEEN.lastIndex = at;
+      advance(at + (BETWEEN.exec(text)?.[0].length ?? 0));
+      if (at === text.length) break;
+      if (this.#array === 'unknown') {
+        // JSON Lines may have an array on each line.
+        const isArray = text[at] === '[' && !/^\[[^[{\n]*\]\s*\[/.test(text.slice(at, at + 65_536));
+        this.#array = isArray ? 'open' : 'none';
+        if (isArray) advance(at + 1);
+      } else if (this.inArray && text[at] === (this.#array === 'open' ? ']' : '[')) {
+        this.#array = this.#array === 'open' ? 'closed' : 'open';
+        advance(at + 1);
+      } else {
+        const end = endOfValue(text, at);
+        if (end < 0) break;
+        items.push({ line: this.#line, value: this.#parse(text.slice(at, end)) });
+        advance(end);
+      }
+    }
+    this.#text = text.slice(at);
+    this.#retryAt = Math.min(this.#text.length * 2, LIMITS.jsonCharacters);
+    if (final && (this.#text || this.#array === 'open')) throw this.#invalid('ends before its JSON does');
+    if (this.#text.length > LIMITS.jsonCharacters) {
+      throw overLimit(
+        `${this.#name} has a JSON value of more than ${formatBytes(LIMITS.jsonCharacters)}, which is the limit.`,
+        'Save its records as a top-level array or as JSON Lines.',
+      );
+    }
+    return items;
+  }
+
+  #parse(source: string): unknown {
+    // JSON.parse would round a long number, so it is parsed as the text of its digits.
+    const exact = /\d[\d.]{15}/.test(source)
+      ? source.replace(LONG_NUMBER, (token) =>
+          token[0] === '"' || (String(Number(token)) === token && Math.abs(Number(token)) <= Number.MAX_SAFE_INTEGER)
+            ? token
+            : `"${token}"`,
+        )
+      : source;
+    try {
+      return JSON.parse(exact);
+    } catch {
+      // Python writes NaN, and people leave comments and trailing commas.
+      const strict = exact.replace(NOT_STRICT, (token) =>
+        token[0] === '"' ? token : /^[,/]/.test(token) ? '' : '"NaN"',
+      );
+      try {
+        return JSON.parse(strict);
+      } catch (error) {
+        const position = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? 0);
+        this.#line += strict.slice(0, position).split('\n').length - 1;
+        throw this.#invalid('is not valid JSON');
+      }
+    }
+  }
+
+  #invalid(what: string): Problem {
+    return unreadable(`${this.#name} ${what}, at line ${this.#line}.`, 'Correct it there, or export the file again.');
+  }
+}
+
+/** Where the value that starts here ends, or -1 if the text ends first. */
+function endOfValue(text: string, start: number): number {
+  let depth = 0;
+  for (let at = start; at < text.length; at++) {
+    const char = text[at];
+    if (char === '"') {
+      for (at++; at < text.length && text[at] !== '"'; at++) if (text[at] === '\\') at++;
+    } else if (char === '{' || char === '[') depth++;
+    else if (char === '}' || char === ']') {
+      if (--depth <= 0) return depth === 0 || at === start ? at + 1 : at;
+    } else if (depth === 0 && (char === ',' || char === '\n')) return at;
+  }
+  return -1;
+}

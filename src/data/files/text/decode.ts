@@ -1,0 +1,105 @@
+import { isUtf8 } from 'node:buffer';
+import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { StringDecoder } from 'node:string_decoder';
+import { Problem } from '../../../protocol/problem.ts';
+import { type LoadJob, reportReading, unreadable } from '../load-job.ts';
+
+export const UTF8 = 'utf-8';
+
+const CHUNK_BYTES = 128 * 1024;
+const PROGRESS_EVERY = 32;
+
+export async function readRange(path: string, start: number, length: number): Promise<Buffer> {
+  const file = await open(path);
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, start);
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
+export async function isGzip(path: string): Promise<boolean> {
+  return (await readRange(path, 0, 2)).toString('hex') === '1f8b';
+}
+
+/** The file's content, unpacked if it is gzip. */
+export async function* readBytes(job: LoadJob): AsyncGenerator<Buffer> {
+  const gunzip = (await isGzip(job.path))
+    ? (await import('node:zlib')).createGunzip({ chunkSize: CHUNK_BYTES })
+    : undefined;
+  const file = createReadStream(job.path, { highWaterMark: CHUNK_BYTES });
+  const stream = gunzip ? file.on('error', (error) => gunzip.destroy(error)).pipe(gunzip) : file;
+  let chunks = 0;
+  try {
+    for await (const chunk of stream) {
+      job.signal?.throwIfAborted();
+      if (++chunks % PROGRESS_EVERY === 0) reportReading(job, file.bytesRead, job.size);
+      yield chunk;
+    }
+  } catch (error) {
+    if (!String((error as NodeJS.ErrnoException).code).startsWith('Z_')) throw error;
+    throw unreadable(`${job.name} is a damaged or incomplete gzip file.`, 'Copy or download it again.');
+  } finally {
+    file.destroy();
+  }
+}
+
+/** Valid UTF-8 is UTF-8. For anything else, chardet judges the first part that is not. */
+export async function findEncoding(job: LoadJob): Promise<string> {
+  if (job.options.encoding) return job.options.encoding.toLowerCase().replace(/^utf8$/, UTF8);
+  let carried: Buffer = Buffer.alloc(0);
+  for await (const chunk of readBytes(job)) {
+    const bytes = Buffer.concat([carried, chunk]);
+    // A character is never cut after an ASCII byte.
+    const end = bytes.findLastIndex((byte) => byte < 0x80) + 1 || bytes.length;
+    if (!isUtf8(bytes.subarray(0, end))) return detect(bytes);
+    carried = bytes.subarray(end);
+  }
+  return isUtf8(carried) ? UTF8 : detect(carried);
+}
+
+async function detect(bytes: Buffer): Promise<string> {
+  return (await import('chardet')).detect(bytes)?.toLowerCase() ?? UTF8;
+}
+
+export function encodingNotes({ options }: LoadJob, encoding: string): string[] {
+  const certain = options.encoding || encoding.startsWith('utf-');
+  return certain ? [] : [`Read the text as ${encoding}. If letters look wrong, set the encoding option.`];
+}
+
+/** The file's text in pieces, without its byte-order mark. */
+export async function* readText(job: LoadJob, encoding: string): AsyncGenerator<string> {
+  const decoder = await decoderFor(encoding);
+  let first = true;
+  for await (const bytes of readBytes(job)) {
+    const text = decoder.write(bytes);
+    if (first) refuseBinary(text, job.name);
+    yield first ? text.replace(/^\ufeff+/, '') : text;
+    first = false;
+  }
+  yield decoder.end() ?? '';
+}
+
+async function decoderFor(encoding: string): Promise<{ write(bytes: Buffer): string; end(): string | undefined }> {
+  if (encoding === UTF8) return new StringDecoder('utf8');
+  const { default: iconv } = await import('iconv-lite');
+  if (iconv.encodingExists(encoding)) return iconv.getDecoder(encoding);
+  throw new Problem({
+    code: 'bad_option',
+    message: `There is no encoding "${encoding}".`,
+    candidates: [UTF8, 'utf-16le', 'utf-16be', 'windows-1252', 'gbk', 'shift_jis'],
+  });
+}
+
+function refuseBinary(text: string, name: string): void {
+  const head = text.slice(0, 4096);
+  // Tabs, line ends, escapes and the separator controls all occur in text.
+  const controls = [...head].filter((char) => char < '\t' || (char > '\r' && char < '\x1a')).length;
+  if (controls <= 2 || controls * 50 < head.length) return;
+  throw unreadable(
+    `${name} is a binary file, not a table.`,
+    'Save it as CSV, .xlsx, JSON or Parquet; if it is UTF-16 text, set the encoding option to utf-16le.',
+  );
+}

@@ -1,0 +1,124 @@
+import type { RawCell } from '../../values/text.ts';
+import { type LoadJob, type Row, reportReading } from '../load-job.ts';
+import { type CellFormat, numericCell } from './cell-format.ts';
+import { RichText, type Workbook } from './workbook-parts.ts';
+import { type Attributes, walkXml, type XmlHandler } from './xml.ts';
+
+type Merge = { top: number; left: number; bottom: number; right: number; value?: RawCell };
+
+const GENERAL: CellFormat = { kind: 'number' };
+
+/** What reading a sheet has shown besides its cells. */
+export type SheetFindings = { unsaved: { count: number; first?: string }; units: Map<number, string | undefined> };
+
+export async function* sheetRows(
+  xml: Buffer,
+  workbook: Workbook,
+  findings: SheetFindings,
+  job: LoadJob,
+): AsyncGenerator<Row[]> {
+  const reader = new SheetReader(workbook, mergesOf(xml));
+  for await (const done of walkXml(xml, reader)) {
+    job.signal?.throwIfAborted();
+    reportReading(job, done, xml.length);
+    Object.assign(findings, reader.findings);
+    yield reader.rows.splice(0);
+  }
+}
+
+/** They are listed after the cells, but are needed while reading those. */
+function mergesOf(xml: Buffer): Map<number, Merge[]> {
+  const tail = xml.toString('latin1', Math.max(0, xml.lastIndexOf('sheetData')));
+  const merges = new Map<number, Merge[]>();
+  for (const [, left = '', top, right = '', bottom] of tail.matchAll(
+    /mergeCell\s+ref=["']([A-Z]+)(\d+):([A-Z]+)(\d+)/g,
+  )) {
+    const merge = { top: Number(top), left: columnIndex(left), bottom: Number(bottom), right: columnIndex(right) };
+    merges.set(merge.top, [...(merges.get(merge.top) ?? []), merge]);
+  }
+  return merges;
+}
+
+function columnIndex(address: string): number {
+  let index = 0;
+  for (let at = 0; at < 3 && address.charCodeAt(at) >= 65; at++) index = index * 26 + address.charCodeAt(at) - 64;
+  return index - 1;
+}
+
+class SheetReader implements XmlHandler {
+  readonly rows: Row[] = [];
+  readonly findings: SheetFindings = { unsaved: { count: 0 }, units: new Map() };
+  readonly #workbook: Workbook;
+  readonly #merges: Map<number, Merge[]>;
+  readonly #text = new RichText();
+  #tall: Merge[] = [];
+  #row: Row = { line: 0, cells: [] };
+  #column = -1;
+  #cell: ReturnType<Attributes> = {};
+  #hasFormula = false;
+
+  constructor(workbook: Workbook, merges: Map<number, Merge[]>) {
+    this.#workbook = workbook;
+    this.#merges = merges;
+  }
+
+  open(name: string, attributes: Attributes): void {
+    if (name === 'c') {
+      this.#cell = attributes();
+      this.#column = this.#cell.r ? columnIndex(this.#cell.r) : this.#column + 1;
+      this.#hasFormula = false;
+    } else if (name === 'row') {
+      const line = Number(attributes().r ?? this.#row.line + 1);
+      if (line > this.#row.line + 1) this.rows.push({ line: line - 1, cells: [] });
+      this.#row = { line, cells: [] };
+      this.#column = -1;
+    } else if (name === 'f') this.#hasFormula = true;
+    else this.#text.open(name);
+  }
+
+  text(text: string): void {
+    this.#text.add(text);
+  }
+
+  close(name: string): void {
+    if (name === 'c') {
+      const value = this.#value(this.#text.take());
+      if (value !== null) this.#row.cells[this.#column] = value;
+    } else if (name === 'row') {
+      if (this.#merges.size) this.#applyMerges(this.#row);
+      this.rows.push(this.#row);
+    } else this.#text.close(name);
+  }
+
+  #value(stored: string): RawCell {
+    const { t: type = 'n', s: style, r: address } = this.#cell;
+    const { strings, formats, from1904 } = this.#workbook;
+    if (!stored) {
+      if (this.#hasFormula && type !== 'str') {
+        this.findings.unsaved.count++;
+        this.findings.unsaved.first ??= address;
+      }
+      return null;
+    }
+    if (type === 's') return strings[Number(stored)] ?? null;
+    if (type === 'b') return String(stored === '1' || stored === 'true');
+    if (type === 'd') return stored.replace(/T00:00:00(\.0+)?Z?$/, '');
+    if (type !== 'n') return stored;
+    const format = formats[Number(style ?? 0)] ?? GENERAL;
+    const { units } = this.findings;
+    if (format.unit && units.get(this.#column) !== format.unit)
+      units.set(this.#column, units.has(this.#column) ? undefined : format.unit);
+    return numericCell(stored, format, from1904);
+  }
+
+  /** A label merged downwards belongs to each of its rows. A number does not: it would be counted again. */
+  #applyMerges(row: Row): void {
+    this.#tall = this.#tall.filter(({ bottom }) => bottom >= row.line);
+    if (row.cells.length) for (const { left, value = null } of this.#tall) row.cells[left] ??= value;
+    for (const merge of this.#merges.get(row.line) ?? []) {
+      const value = row.cells[merge.left];
+      if (merge.bottom > merge.top && typeof value === 'string') this.#tall.push({ ...merge, value });
+      if (merge.right > merge.left) row.spans = (row.spans ?? new Map()).set(merge.left, merge.right - merge.left + 1);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+import { Problem } from '../../protocol/problem.ts';
+
+/** What a statement reads. Names are in lower case. */
+export type Usage = {
+  tables: Set<string>;
+  /** Every name that might be a column of those tables. */
+  names: Set<string>;
+  /** Tables whose columns it may read without naming them. */
+  wholeTables: Set<string>;
+  functions: Set<string>;
+};
+
+type Tree = { [key: string]: unknown };
+type Scope = { ctes: ReadonlySet<string>; whole: boolean };
+
+const QUERY_NODES = new Set(['SELECT_NODE', 'SET_OPERATION_NODE', 'CTE_NODE', 'RECURSIVE_CTE_NODE']);
+const TABLE_REFERENCES = new Set(['BASE_TABLE', 'JOIN', 'SUBQUERY', 'EXPRESSION_LIST', 'EMPTY', 'PIVOT']);
+const TABLE_FUNCTIONS = new Set(['range', 'generate_series', 'unnest', 'json_each', 'json_tree']);
+/** Scalar functions that reach the engine's state instead of their arguments. */
+const STATEFUL_FUNCTION =
+  /^(current_setting|getenv|getvariable|sleep_ms|write_log|nextval|currval|setval|get_block_size|json_(de)?serialize_\w+|pg_\w+|duckdb_\w+)$/;
+
+/**
+ * Allows one statement that only reads `tables`, judged by the engine's own parse tree (`json_serialize_sql`).
+ * A statement's type is no guide: a SELECT can hold a DELETE or a COPY.
+ */
+export function checkSelect(serialized: string, tables: string[]): Usage {
+  const tree = JSON.parse(serialized) as { error_type?: string; error_message?: string; statements?: Tree[] };
+  if (tree.error_type === 'parser') {
+    throw new Problem({
+      code: 'bad_sql',
+      message: `The SQL has a ${asFault(tree.error_message ?? '')}.`,
+      hint: 'Correct it and run it again.',
+    });
+  }
+  if (tree.error_type)
+    throw refused('Only a SELECT can be run.', 'Askwell never changes data. A PIVOT needs its IN list.');
+  const [statement, ...others] = tree.statements ?? [];
+  if (!statement) throw new Problem({ code: 'bad_sql', message: 'The SQL is empty.', hint: 'Write a SELECT.' });
+  if (others.length) throw refused('Only one statement can be run at a time.', 'Run them one by one.');
+  const walker = new Walker(tables);
+  walker.query(statement.node as Tree, { ctes: new Set(), whole: false });
+  return walker.usage;
+}
+
+class Walker {
+  readonly usage: Usage = { tables: new Set(), names: new Set(), wholeTables: new Set(), functions: new Set() };
+  readonly #tables: string[];
+  readonly #aliases: [alias: string, table: string][] = [];
+
+  constructor(tables: string[]) {
+    this.#tables = tables;
+  }
+
+  query(node: Tree, outer: Scope): void {
+    if (!QUERY_NODES.has(String(node.type))) throw refused('The SQL holds a statement that is not a SELECT.');
+    const { cte_map, from_table, ...rest } = node;
+    // Each CTE sees only those before it. Elsewhere its name could mean a file or a system view.
+    const ctes = new Set(outer.ctes);
+    for (const { key, value } of ((cte_map as Tree | undefined)?.map ?? []) as { key: string; value: Tree }[]) {
+      this.#visit(value, { ctes: new Set(ctes), whole: false });
+      ctes.add(key.toLowerCase());
+    }
+    const scope = { ctes, whole: false };
+    if (node.type === 'RECURSIVE_CTE_NODE') {
+      this.#visit(rest.right, { ...scope, ctes: new Set([...ctes, String(node.cte_name).toLowerCase()]) });
+      rest.right = undefined;
+    }
+    for (const child of Object.values(rest)) this.#visit(child, scope);
+    if (from_table) this.#table(from_table as Tree, { ctes, whole: scope.whole });
+    // A table's name, used as a value, is its whole row.
+    for (const [alias, table] of this.#aliases) if (this.usage.names.has(alias)) this.usage.wholeTables.add(table);
+  }
+
+  #table(reference: Tree, scope: Scope): void {
+    const { type, left, right, source, function: call, ...rest } = reference;
+    const whole = scope.whole || type === 'PIVOT' || reference.ref_type === 'NATURAL' || 'column_name_alias' in rest;
+    if (type === 'TABLE_FUNCTION') {
+      const name = String((call as Tree).function_name);
+      if (!TABLE_FUNCTIONS.has(name.toLowerCase())) {
+        throw refused(`The table function ${name} is not allowed.`, 'Load a file with --data, then name its table.');
+      }
+    } else if (type === 'SHOW_REF' ? !rest.query : !TABLE_REFERENCES.has(String(type))) {
+      throw refused(
+        'The SQL reads from something other than the loaded tables.',
+        'DESCRIBE a table to see its columns.',
+      );
+    }
+    if (type === 'BASE_TABLE') this.#baseTable(reference, { ...scope, whole });
+    for (const name of (rest.using_columns ?? []) as string[]) this.usage.names.add(name.toLowerCase());
+    const inner = { ...scope, whole };
+    this.#visit([call, ...Object.values(rest)], inner);
+    for (const child of [left, right, source]) if (child) this.#table(child as Tree, inner);
+  }
+
+  #baseTable(reference: Tree, { ctes, whole }: Scope): void {
+    const path = (reference.qualified_name as { path: string[] }).path;
+    const name = String(reference.table_name).toLowerCase();
+    if (path.length === 1 && ctes.has(name)) return;
+    const inMain = path.length === 1 || (path.length === 2 && path[0]?.toLowerCase() === 'main');
+    if (!inMain || !this.#tables.some((table) => table.toLowerCase() === name)) {
+      throw new Problem({
+        code: 'unknown_table',
+        message: `There is no table "${path.join('.')}".`,
+        hint: this.#tables.length ? undefined : 'Load a file with --data.',
+        candidates: this.#tables,
+      });
+    }
+    this.usage.tables.add(name);
+    this.#aliases.push([String(reference.alias ?? name).toLowerCase(), name]);
+    if (whole) this.usage.wholeTables.add(name);
+  }
+
+  #visit(value: unknown, scope: Scope): void {
+    if (typeof value !== 'object' || value === null) return;
+    const node = value as Tree;
+    if (String(node.type).endsWith('_NODE')) {
+      this.query(node, scope);
+      return;
+    }
+    if (node.class === 'STAR' || node.class === 'POSITIONAL_REFERENCE') scope.whole = true;
+    if (node.class === 'COLUMN_REF') this.#column(node.column_names as string[]);
+    if (typeof node.function_name === 'string') {
+      const name = node.function_name.toLowerCase();
+      if (STATEFUL_FUNCTION.test(name)) throw refused(`The function ${name} is not allowed.`);
+      this.usage.functions.add(name);
+      // `price.round()` parses as a function in the schema `price`.
+      this.#column(((node.qualified_name as { path?: string[] } | undefined)?.path ?? []).slice(0, -1));
+    }
+    for (const child of Object.values(node)) this.#visit(child, scope);
+  }
+
+  /** The last part is a column, or else a field of the part before it; the first of several may be only a table. */
+  #column(parts: string[]): void {
+    for (const [at, part] of parts.entries()) {
+      this.usage.names.add(at === parts.length - 1 ? part.toLowerCase() : `${part.toLowerCase()}.`);
+    }
+  }
+}
+
+/** Whether a statement with this usage may read the column. */
+export function usesColumn({ names, wholeTables }: Usage, table: string, column: string): boolean {
+  const name = column.toLowerCase();
+  return wholeTables.has(table.toLowerCase()) || names.has(name) || names.has(`${name}.`);
+}
+
+function refused(message: string, hint = 'Askwell only reads the loaded tables.'): Problem {
+  return new Problem({ code: 'sql_refused', message, hint });
+}
+
+function asFault(message: string): string {
+  return /^syntax error/.test(message) ? message : `fault: ${message}`;
+}

@@ -1,0 +1,174 @@
+import { DATE_ORDERS, type DateOrder, isoDate, readTime, splitDate, type WrittenDate } from './dates.ts';
+import { type DecimalMark, plainDigits, readNumber, splitNumber, type WrittenNumber } from './numbers.ts';
+import { isMissingMark, readBoolean } from './text.ts';
+
+export type Kind = 'number' | 'date' | 'time' | 'boolean' | 'missing' | 'text';
+
+/** How the numbers come out under one decimal mark. `refuter` is a value that cannot have that mark. */
+export type Digits = { whole: number; scale: number; fitsDouble: boolean; refuter?: string; proof?: string };
+
+const KINDS_REMEMBERED = 2000;
+const TEXT_ENOUGH = 200;
+const MARKS: DecimalMark[] = ['.', ','];
+
+/** All that a column's values say about its type, gathered one value at a time in bounded memory. */
+export class Evidence {
+  readonly counts: Record<Kind, number> = { number: 0, date: 0, time: 0, boolean: 0, missing: 0, text: 0 };
+  readonly examples: Partial<Record<Kind, string>> = {};
+  readonly marks = new Set<string>();
+  /** No value is longer or less formal than a code such as EMEA. */
+  onlyCodes = true;
+
+  readonly digits: Record<DecimalMark, Digits> = {
+    '.': { whole: 0, scale: 0, fitsDouble: true },
+    ',': { whole: 0, scale: 0, fitsDouble: true },
+  };
+  readonly units = new Map<string, string>();
+  /** An example of each way of writing numbers that bears on a decision. */
+  readonly numbers: Partial<
+    Record<'code' | 'bareExponent' | 'exponent' | 'twoWays' | 'roundTwoWays' | 'short' | 'aboveOne' | 'styled', string>
+  > = {};
+  min = Number.POSITIVE_INFINITY;
+  max = Number.NEGATIVE_INFINITY;
+  /** Every number could be a day written as 20240131. */
+  compactDates = true;
+
+  readonly orderRefuters: Partial<Record<DateOrder, string>> = {};
+  readonly dates: Partial<
+    Record<'twoWays' | 'open' | 'undotted' | 'clock' | 'offset' | 'shortYear' | 'notIso', string>
+  > = {};
+  readonly firstFields = new Set<string>();
+  readonly lastFields = new Set<string>();
+
+  readonly #kinds = new Map<string | number, Kind>();
+  readonly #missing: (text: string) => boolean;
+
+  constructor(missing?: string[]) {
+    this.#missing = missing ? (text) => missing.includes(text) : isMissingMark;
+  }
+
+  get present(): number {
+    const { number, date, time, boolean, text } = this.counts;
+    return number + date + time + boolean + text;
+  }
+
+  add(cell: string | number): void {
+    let kind = this.#kinds.get(cell);
+    if (kind === undefined) {
+      kind = this.#examine(cell);
+      this.examples[kind] ??= String(cell);
+      if (this.#kinds.size < KINDS_REMEMBERED) this.#kinds.set(cell, kind);
+    }
+    this.counts[kind]++;
+  }
+
+  #examine(cell: string | number): Kind {
+    const text = String(cell);
+    if (this.#missing(text)) {
+      this.marks.add(text);
+      return 'missing';
+    }
+    this.onlyCodes &&= /^(?:[A-Z]{1,5}|[A-Za-z]{1,2}|[-+]+)$/.test(text);
+    if (typeof cell === 'number') return this.#addStored(cell);
+    if (this.counts.text > TEXT_ENOUGH && this.counts.text * 2 > this.present) return 'text';
+    const number = splitNumber(text);
+    if (number && this.#addNumber(text, number)) return 'number';
+    const date = splitDate(text);
+    if (date && this.#addDate(text, date)) return 'date';
+    if (readTime(text)) return 'time';
+    return readBoolean(text) === undefined ? 'text' : 'boolean';
+  }
+
+  #addStored(value: number): Kind {
+    const plain = readNumber(value, '.');
+    if (plain === undefined) return 'text';
+    if (String(value).includes('e')) this.numbers.exponent ??= String(value);
+    for (const mark of MARKS) measure(this.digits[mark], plain);
+    this.#addSize(plain);
+    return 'number';
+  }
+
+  #addNumber(text: string, written: WrittenNumber): boolean {
+    const { body, exponent, unit } = written;
+    const whole = text === body && /^\d+$/.test(body);
+    const point = whole && body[0] !== '0' ? body : plainDigits(written, '.');
+    const comma = whole ? point : plainDigits(written, ',');
+    const plain = point ?? comma;
+    if (plain === undefined) return false;
+    for (const mark of MARKS) {
+      const [own, other] = mark === '.' ? [point, comma] : [comma, point];
+      if (own === undefined) this.digits[mark].refuter ??= text;
+      else measure(this.digits[mark], own);
+      if (other === undefined) this.digits[mark].proof ??= text;
+    }
+    const seen = this.numbers;
+    if (point !== undefined && comma !== undefined && point !== comma) {
+      seen.twoWays ??= text;
+      if (body.endsWith('0')) seen.roundTwoWays ??= text;
+    }
+    if (/^\d{1,3}$/.test(body) && body !== '0') seen.short ??= text;
+    if (/^0\d|^\+[\d ]{8,}$/.test(text) && !/[.,]/.test(body)) seen.code ??= text;
+    if (exponent) seen[/^\d+$/.test(body + exponent) ? 'bareExponent' : 'exponent'] ??= text;
+    if (unit && !this.units.has(unit)) this.units.set(unit, text);
+    if (!unit && Math.abs(Number(plain)) > 1) seen.aboveOne ??= text;
+    if (!whole && !/^[-+]?\d*[.,]?\d*(?:e[-+]?\d+)?$/i.test(text)) seen.styled ??= text;
+    this.#addSize(plain);
+    return true;
+  }
+
+  #addSize(plain: string): void {
+    const value = Number(plain);
+    if (value < this.min) this.min = value;
+    if (value > this.max) this.max = value;
+    this.compactDates &&= readCompactDate(plain) !== undefined;
+  }
+
+  #addDate(text: string, written: WrittenDate): boolean {
+    const readings = written.order
+      ? [isoDate(written, written.order)]
+      : DATE_ORDERS.map((order) => isoDate(written, order));
+    if (!readings.some(Boolean)) return false;
+    const seen = this.dates;
+    const [first, , last] = written.fields;
+    if (!written.order) {
+      seen.open ??= text;
+      if (!written.dotted) seen.undotted ??= text;
+      if (readings[0] !== readings[1]) seen.twoWays ??= text;
+      for (const [at, order] of DATE_ORDERS.entries()) if (!readings[at]) this.orderRefuters[order] ??= text;
+      this.firstFields.add(first);
+      this.lastFields.add(last);
+    }
+    if (written.clock) seen.clock ??= text;
+    if (written.clock?.offsetMinutes) seen.offset ??= text;
+    if (first.length < 4 && last.length < 4) seen.shortYear ??= text;
+    if (!/^\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d(?::?\d\d)?)?)?$/.test(text))
+      seen.notIso ??= text;
+    return true;
+  }
+}
+
+export function readCompactDate(digits: string): string | undefined {
+  const [, year, month, day] = /^((?:19|20)\d\d)(\d\d)(\d\d)$/.exec(digits) ?? [];
+  return year && month && day ? isoDate({ fields: [year, month, day] }, 'ymd') : undefined;
+}
+
+function measure(digits: Digits, plain: string): void {
+  const point = plain.indexOf('.');
+  const scale = point < 0 ? 0 : plain.length - point - 1;
+  digits.scale = Math.max(digits.scale, scale);
+  digits.whole = Math.max(digits.whole, (point < 0 ? plain.length : point) - Number(plain[0] === '-'));
+  if (plain.length > 15 && digits.fitsDouble) {
+    const value = Number(plain);
+    digits.fitsDouble = String(value) === plain || scale > 100 || value.toFixed(scale) === plain;
+  }
+}
+
+/** What one value looks like, with no column to compare it with. */
+export function kindOf(cell: string | number): Kind {
+  if (typeof cell === 'number') return 'number';
+  if (isMissingMark(cell)) return 'missing';
+  if (readNumber(cell, '.') ?? readNumber(cell, ',')) return 'number';
+  if (splitDate(cell)) return 'date';
+  if (readTime(cell)) return 'time';
+  return readBoolean(cell) === undefined ? 'text' : 'boolean';
+}

@@ -1,0 +1,129 @@
+import { decimalScale } from '../column-type.ts';
+import { quoteText } from '../sql-text.ts';
+import { CENTURY_PIVOT } from './dates.ts';
+import { textMarks } from './decide-readings.ts';
+import { groupedPattern } from './numbers.ts';
+import type { DateReading, NumberReading, Reading, TextReading } from './reading.ts';
+import { CLEAN_PATTERN } from './text.ts';
+
+/**
+ * A column's usual spelling, for the engine to convert at its own speed. `value` is right for the values that pass
+ * `fits`, and those mean the same to `converterFor`; any other value is for the loader to judge.
+ */
+export type ReadingSql = { fits: string; value: string };
+
+const LONGEST_MARK = 7;
+
+/** `raw` is the cell's text. Undefined for a spelling that the engine has no quick way to read. */
+export function readingSql(reading: Reading, raw: string, ownMarks?: string[]): ReadingSql | undefined {
+  const usual = usualSpelling(reading, raw, ownMarks);
+  if (!usual || !reading.missing.length) return usual;
+  const missing = `${raw} IN (${reading.missing.map(quoteText).join(', ')})`;
+  return { fits: `(${missing} OR ${usual.fits})`, value: `CASE WHEN ${missing} THEN NULL ELSE ${usual.value} END` };
+}
+
+function usualSpelling(reading: Reading, raw: string, ownMarks?: string[]): ReadingSql | undefined {
+  const cast = `${raw}::${reading.sqlType}`;
+  switch (reading.kind) {
+    case 'text':
+      return textSql(reading, raw, ownMarks);
+    case 'number':
+      return numberSql(reading, reading.sqlType, raw);
+    case 'date':
+      return dateSql(reading, reading.sqlType, raw);
+    case 'time':
+      return { fits: matches(raw, '(?:[01]?\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d{1,6})?)?'), value: cast };
+    case 'boolean':
+      return { fits: `lower(${raw}) IN ('true', 'false')`, value: cast };
+  }
+}
+
+function matches(raw: string, pattern: string): string {
+  return `regexp_full_match(${raw}, ${quoteText(pattern)})`;
+}
+
+function textSql({ empty, undecided, onlyCodes = false }: TextReading, raw: string, ownMarks?: string[]): ReadingSql {
+  if (empty) return { fits: 'false', value: raw };
+  const spaces = `regexp_replace(replace(replace(${raw}, chr(0), ''), chr(160), ' '), '\\r\\n?', chr(10), 'g')`;
+  const cleaned = `nullif(regexp_replace(nfc_normalize(${spaces}), '^[\\s\\pZ]+|[\\s\\pZ]+$', '', 'g'), '')`;
+  const value = `CASE WHEN ${matches(raw, CLEAN_PATTERN)} THEN ${raw} ELSE ${cleaned} END`;
+  if (undecided) return { fits: matches(raw, '(?:0?[1-9]|1[0-2])[-/.](?:0?[1-9]|1[0-2])[-/.].*'), value };
+  const marks = (ownMarks ?? textMarks(onlyCodes)).map(quoteText);
+  const short = ownMarks ? '' : `strlen(${raw}) > ${LONGEST_MARK} OR `;
+  const unmarked = marks.length ? ` AND (${short}${raw} NOT IN (${marks.join(', ')}))` : '';
+  return { fits: `(NOT prefix(${raw}, '="')${unmarked})`, value };
+}
+
+function numberSql({ mark, unit, styled }: NumberReading, sqlType: string, raw: string): ReadingSql | undefined {
+  const point = mark === '.' ? '\\.' : ',';
+  const plain = mark === '.' ? raw : `replace(${raw}, ',', '.')`;
+  if (sqlType === 'DOUBLE') {
+    // Up to 17 digits after any leading zeros, which is all that a double holds.
+    const number = `-?(?:0|[1-9]\\d*)(?:${point}\\d+)?`;
+    const short = `strlen(ltrim(${plain}, '-0.')) <= 18`;
+    const fits = `(${matches(raw, number)} AND ${short} OR ${matches(raw, `${number}[eE][-+]\\d\\d?`)})`;
+    return styled ? undefined : { fits, value: `${plain}::DOUBLE` };
+  }
+  const scale = decimalScale(sqlType) ?? 0;
+  const width = sqlType.includes('38') ? 38 : 18;
+  const written = unit === '%' ? scale - 2 : scale;
+  if (written < 0) return undefined;
+  const fraction = `(?:${point}${written ? `\\d{1,${written}}0*` : '0+'})?`;
+  const whole = `0|[1-9]\\d{0,${width - scale - 1}}`;
+  if (!styled) return { fits: matches(raw, `-?(?:${whole})${fraction}`), value: `${plain}::${sqlType}` };
+
+  const sign = unit?.replace(/[$.]/g, '\\$&');
+  const body = `(?:${whole}|${groupedPattern(mark).replaceAll(' ', '[ \u00a0\u202f]')})${fraction}`;
+  const after = `${body}[ \u00a0]?${sign}`;
+  const amount = !sign ? body : unit === '%' ? after : `(?:${sign} ?-?${body}|${after}|${body})`;
+  const digits = `replace(regexp_replace(${unit ? `replace(${raw}, ${quoteText(unit)}, '')` : raw}, '[^0-9${mark}]', '', 'g'), ',', '.')`;
+  const size = unit === '%' ? `(${digits}::DECIMAL(38,${written}) * 0.01)` : digits;
+  return {
+    fits: `(${matches(raw, `-?${amount}|\\(${amount}\\)|${amount}-`)} AND TRY_CAST(${digits} AS ${sqlType}) IS NOT NULL)`,
+    value: `(CASE WHEN regexp_matches(${raw}, '[-(]') THEN -${size}::${sqlType} ELSE ${size}::${sqlType} END)`,
+  };
+}
+
+const ISO_DAY = '\\d{4}-\\d\\d-\\d\\d';
+const ISO_CLOCK = '(?:[ T](?:[01]\\d|2[0-3]):\\d\\d(?::\\d\\d(?:\\.\\d{1,6}0*)?)?Z?)?';
+
+function dateSql({ order, example, numbers }: DateReading, sqlType: string, raw: string): ReadingSql | undefined {
+  if (numbers === 'serial') return undefined;
+  if (new RegExp(`^${ISO_DAY}${ISO_CLOCK}$`).test(example)) {
+    const shape =
+      sqlType === 'DATE'
+        ? `strlen(${raw}) = 10 AND ${raw} GLOB '[0-9][0-9][0-9][0-9]-??-??'`
+        : matches(raw, ISO_DAY + ISO_CLOCK);
+    return { fits: `(${shape} AND TRY_CAST(${raw} AS ${sqlType}) IS NOT NULL)`, value: `${raw}::${sqlType}` };
+  }
+  const format = numbers ? '%Y%m%d' : formatOf(example, order);
+  if (!format) return undefined;
+  const formats = [...new Set([format, format.replace('.%f', ''), format.replace('%b', '%B')])];
+  const parsed = `try_strptime(${raw}, [${formats.map(quoteText).join(', ')}])`;
+  // The engine's own pivot for two-digit years is later, and it takes "24" for the year 24.
+  const value = format.includes('%y')
+    ? `CASE WHEN year(${parsed}) >= ${2000 + CENTURY_PIVOT} THEN ${parsed} - INTERVAL 100 YEAR ELSE ${parsed} END`
+    : parsed;
+  return { fits: `coalesce(year(${parsed}) >= 1000 AND strlen(${raw}) >= 6, false)`, value: `(${value})::${sqlType}` };
+}
+
+/** The strptime format of an example, whose fields are in this order unless its spelling says otherwise. */
+function formatOf(example: string, assumed: DateReading['order']): string | undefined {
+  const [, day = '', clock = ''] = /^(.*?)((?:,? |T)\d{1,2}:\d\d.*)?$/.exec(example) ?? [];
+  const named = /[a-z]{3}/i.exec(day);
+  const order = /^\d{4}/.test(day) ? 'ymd' : named ? (named.index === 0 ? 'mdy' : 'dmy') : assumed;
+  let field = 0;
+  const dayFormat = day.replace(/\d+|[a-z]+/gi, (part) => {
+    const unit = order[field++];
+    return unit === 'y' ? (part.length === 4 ? '%Y' : '%y') : unit === 'd' ? '%d' : /\d/.test(part) ? '%m' : '%b';
+  });
+  const clockFormat = clock
+    .replace(
+      /\d{1,2}:\d\d(:\d\d)?(\.\d+)?/,
+      (_, seconds, fraction) =>
+        `${/[ap]m/i.test(clock) ? '%I' : '%H'}:%M${seconds ? ':%S' : ''}${fraction ? '.%f' : ''}`,
+    )
+    .replace(/[ap]m/i, '%p')
+    .replace(/[-+]\d\d(:?\d\d)?$/, '%z');
+  return field === 3 ? dayFormat + clockFormat : undefined;
+}

@@ -1,0 +1,60 @@
+/** A cell as its format gave it: only workbooks, JSON and databases have numbers of their own. */
+export type RawCell = string | number | null;
+
+/** Printable ASCII with no space at either end, which needs no cleaning. The engine can run it too. */
+export const CLEAN_PATTERN = '[!-~](?:[ -~]*[!-~])?';
+const CLEAN = /^[!-~](?:[ -~]*[!-~])?$/;
+
+/** Removes the differences that a reader cannot see. An empty cell is null. */
+export function cleanCell(cell: RawCell | undefined): RawCell {
+  if (typeof cell !== 'string') return cell ?? null;
+  // Exporters write ="007" to keep a spreadsheet from dropping the zeros.
+  if (CLEAN.test(cell)) return cell[0] === '=' ? cell.replace(/^="([^"]*)"$/, '$1') || null : cell;
+  const text = cell.replaceAll('\0', '').replaceAll('\u00a0', ' ').replace(/\r\n?/g, '\n').normalize('NFC').trim();
+  return text || null;
+}
+
+const SPREADSHEET_ERRORS = '#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #NV #WERT! #BEZUG!'.split(
+  ' ',
+);
+
+/** Marks that mean nothing else, even among words. */
+export const SURE_MARKS = ['NULL', 'null', '(null)', 'N/A', 'n/a', 'NaN', 'nan', '\\N', '<NA>', ...SPREADSHEET_ERRORS];
+
+/** Marks that are values of their own among short codes: Namibia, North America, a minus. */
+export const CODE_LIKE_MARKS = ['NA', '-', '--', '–', '—', '?'];
+
+const NON_VALUES =
+  'none|nil|nat|missing|unknown|undefined|(blank)|n.a.|n.a|n.d.|n/d|k.a.|.|..|...|…|---|−|－|/|inf|-inf|+inf|infinity|-infinity|无|暂无|缺失|なし';
+const ALL_MARKS = new Set(
+  [...SURE_MARKS, ...CODE_LIKE_MARKS, ...NON_VALUES.split('|')].map((mark) => mark.toLowerCase()),
+);
+
+/** Whether this stands for a missing value in a column of numbers or dates. */
+export function isMissingMark(text: string): boolean {
+  return text.length <= 19 && (ALL_MARKS.has(text.toLowerCase()) || /^0000-00-00( 00:00:00)?$/.test(text));
+}
+
+const BOOLEANS = new Map([
+  ...['true', 'wahr', 'vrai', 'verdadero'].map((word) => [word, true] as const),
+  ...['false', 'falsch', 'faux', 'falso'].map((word) => [word, false] as const),
+]);
+
+export function readBoolean(text: string): boolean | undefined {
+  return text.length <= 9 ? BOOLEANS.get(text.toLowerCase()) : undefined;
+}
+
+/** A value as a message quotes it. */
+export function shown(value: RawCell | undefined): string {
+  const text = String(value ?? '').replace(/[\s\p{Cc}]+/gu, ' ');
+  return `"${text.length > 60 ? `${text.slice(0, 57)}…` : text}"`;
+}
+
+export function shownList(values: RawCell[], most = 5): string {
+  const rest = values.length > most ? ` and ${values.length - most} more` : '';
+  return values.slice(0, most).map(shown).join(', ') + rest;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
+}
