@@ -68,6 +68,9 @@ const weekNumber = either(
   followed(ordinal, '周'),
 );
 
+/** Only after a preposition, since "1/2" is as often a fraction. */
+const DAY_AND_MONTH = '(?<=(?:on|since|from|to|before|after|until|through|between|and) )(\\d\\d?)/(\\d\\d?)(?!/)';
+
 /** A part of some year: "March", "Q3", "the first half", "March 3-14". */
 const partOfYear: Parser<When> = shared(
   either(
@@ -82,6 +85,10 @@ const partOfYear: Parser<When> = shared(
     ),
     map(weekNumber, (week) => (week >= 1 && week <= 53 ? yearless((inYear) => isoWeek(inYear, week)) : undefined)),
     sequence([month, dayAfterMonth], dayInYear),
+    pattern(DAY_AND_MONTH, (_, inMonth, day) => dayInYear(Number(inMonth), Number(day))),
+    pattern(DAY_AND_MONTH, (_, day, inMonth) =>
+      day === inMonth ? undefined : dayInYear(Number(inMonth), Number(day)),
+    ),
     sequence([preceded('(?<!top |bottom )', dayOfMonth), monthAfterDay], (day, inMonth) => dayInYear(inMonth, day)),
     sequence([month, dayAfterMonth, throughDay], daysInYear),
     sequence([dayOfMonth, preceded(THROUGH, dayOfMonth), monthAfterDay], (first, last, inMonth) =>
@@ -250,10 +257,19 @@ const dayOfRelativeMonth = sequence([relativeMonth, followed(dayOfMonth, '[日�
   transform(host, (period) => oneDay(yearOf(startOf(period) ?? ''), monthOf(startOf(period) ?? ''), day)),
 );
 
+const weekOfDay = map(preceded('week of', either(partWithYear, partOfYear, numericDate)), (day) => {
+  const shape = sample(day);
+  if (shape.kind !== 'calendar' || shape.grain !== 'day') return undefined;
+  return transform(day, (period) => {
+    const start = startOf(period) ?? '';
+    return calendar('week', shiftDate(start, 0, 1 - weekdayOf(start)));
+  });
+});
+
 /** One named stretch of time, with no preposition. */
 export const date: Parser<When> = shared(
   either(
-    map(year, namedYear),
+    map(either(year, preceded("(?= ?['’])(?<!\\d)", notBefore(shortYear, "['’]"))), namedYear),
     partOfYear,
     partWithYear,
     numericDate,
@@ -263,5 +279,6 @@ export const date: Parser<When> = shared(
     steppedPart,
     edgePeriod,
     dayOfRelativeMonth,
+    weekOfDay,
   ),
 );

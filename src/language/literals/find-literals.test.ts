@@ -82,7 +82,7 @@ describe('numbers', () => {
 describe('periods', () => {
   itReads(`
     2024 => 2024 & year 2024-01-01
-    2024年 | 二〇二四年 | calendar year 2024 => year 2024-01-01
+    2024年 | '24 | 二〇二四年 | calendar year 2024 => year 2024-01-01
     1990s | 1990's | 90年代 => year 1990-01-01..year 1999-01-01
     February 2025 | feb. 2025 | Febuary 2025 | 2025-02 | 02/2025 | Feb of 2025 | Feb '25 | 2025年2月 => month 2025-02-01
     Q3 2024 | 2024Q3 | 2024-Q3 | 3Q24 | third quarter of 2024 | 2024年第三季度 | 24年三季度 => quarter 2024-07-01
@@ -90,7 +90,7 @@ describe('periods', () => {
     last quarter of 2024 => quarter 2024-10-01
     first 3 months of 2024 | Jan-Mar 2024 | 2024年1-3月 | 2024年前三个月 => month 2024-01-01..month 2024-03-01
     last week of March 2024 => day 2024-03-25..day 2024-03-31
-    week 1 of 2025 | 2025-W01 => week 2024-12-30
+    week 1 of 2025 | 2025-W01 | week of Jan 1 2025 => week 2024-12-30
     2024-03-15 | 15/03/2024 | 3/15/24 | 15.03.2024 | March 15th, 2024 | 15-Mar-24 | 2024年3月15日 => day 2024-03-15
     03/04/2024 => day 2024-03-04 & day 2024-04-03
     FY24 | fiscal 2024 | FY2023/24 | 2024财年 => fiscal 2024
@@ -127,7 +127,7 @@ describe('periods', () => {
 
 describe('time phrases', () => {
   itReads(`
-    since March 2024 | from March 2024 onwards | March 2024 or later | 2024年3月以来 => month 2024-03-01..
+    since March 2024 | from March 2024 onwards | March 2024 or later | between March 2024 and now | 2024年3月以来 => month 2024-03-01..
     since the start of 2025 | on or after 2025 | 从2025年开始 => year 2025-01-01..
     before 2018 | prior to 2018 | pre-2018 | until the start of 2018 | 2018年之前 => before year 2018-01-01
     after 2018 | since the end of 2018 | 2018年以后 => after year 2018-01-01
@@ -137,6 +137,7 @@ describe('time phrases', () => {
     Nov to Feb 2025 => month 2024-11-01..month 2025-02-01
     March 3-14, 2025 | from Mar 3 to Mar 14 2025 | 3-14 March 2025 | 2025年3月3日到14日 => day 2025-03-03..day 2025-03-14
     6月1日到6月18日 => yearless day 2030-06-01..day 2030-06-18
+    since 3/15 => yearless day 2030-03-15..
     since March => yearless month 2030-03-01..
     from January to March last year => fromToday month 2025-01-01..month 2025-03-01
   `);
@@ -163,7 +164,7 @@ describe('quotes', () => {
 it.each([
   'L4 C1206 SO-10001 555-123-4567 p75 v1.2.3 col_2',
   "what's the users' and the kids' first or last",
-  'May I see it',
+  'May I see the last day',
   '一共查一下唯一的零售百分比',
   '线上月销售额和成本月度趋势',
 ])('finds nothing in "%s"', (text) => expect(findLiterals(text)).toEqual([]));

@@ -11,7 +11,7 @@ const MAX_UNITS: Record<Grain, number> = { year: 500, quarter: 2e3, month: 6e3, 
 export const step: Parser<number> = shared(
   oneOf([
     ['上上', -2],
-    ['last|previous|prior|prev|preceding|(?<![线网以之晚早马])上一?|前一', -1],
+    ['last(?! day)|previous|prior|prev|preceding|(?<![线网以之晚早马])上一?|前一', -1],
     ['this|current|(?<![成日资版样基])本|这一?|当前', 0],
     ['next|coming|(?<![线以之一])下一?', 1],
   ]),
@@ -50,8 +50,9 @@ const length = shared(
       ['半年|half(?: a)?[ -]year', { grain: 'month', count: 6 }],
       ['一年半', { grain: 'month', count: 18 }],
       ['半个?月', { grain: 'day', count: 15 }],
-      ['fortnight', { grain: 'week', count: 2 }],
+      ['(?:a )?fortnight', { grain: 'week', count: 2 }],
     ]),
+    sequence([words('(?:a )?couple(?: of)?'), unit], (_, grain) => ({ grain, count: 2 })),
     sequence([words('an?'), unit], (_, grain) => ({ grain, count: 1 })),
   ),
 );
@@ -69,7 +70,7 @@ const soFar = either(
     ]),
     (grain) => toDate(grain),
   ),
-  sequence([unit, words('-?to[ -]date')], (grain) => toDate(grain)),
+  sequence([unit, words('(?<!s)-?to[ -]date')], (grain) => toDate(grain)),
   sequence([words('so far this|since the (?:start|beginning) of the(?! year)'), unit], (_, grain) => toDate(grain)),
   sequence([step, unit, words('-?to[ -]date|so far')], (offset, grain) =>
     offset <= 0 ? toDate(grain, offset) : undefined,

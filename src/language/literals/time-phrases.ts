@@ -88,6 +88,7 @@ const openPhrase = either(
   sequence([preceded('from|starting(?: from)?|since|从|自从?', bound), relationAfter], (side, relation) =>
     openEnded(relation, side),
   ),
+  map(followed(preceded('between', bound), 'and (?:now|the present)'), (side) => openEnded('since', side)),
   // Alone, "from 2024" means "in 2024".
   map(followed(preceded('from', bound), 'on(?= *(?:$|[,.?!;]|by ))'), (side) => openEnded('from', side)),
   map(preceded('from', bound), (side) => (side.edge ? openEnded('from', side) : undefined)),

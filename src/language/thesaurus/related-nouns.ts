@@ -44,4 +44,7 @@ university|college: school|institution; vehicle: car|model; car: model; problem|
 单|笔|单量|单数|订单量|订单数: order|transaction; 货: product|inventory; 地方|哪里|哪儿|地点: city|region|location|country
 地区|区域: state|city|country; 类|种类|类型: category|genre; 岁: age; 分|评价|口碑: rating|score; 时间|时候: date|time
 店: store; 名字|名称: title; 面积: size; 待遇: salary; 温度|气温: maximum temperature|minimum temperature
+curriculum|module|seminar: course; discipline|field: major|subject|department; undergraduate: student; gamer: player
+chauffeur|motorist: driver; storage|memory: capacity; arrears: overdue|amount due|balance; settlement: payment; tonnage: weight
+lifetime: life expectancy; affiliation: organization|party|team; circulation: sales|copy; hardware|gadget|appliance: device|product
 `;

@@ -13,19 +13,19 @@ restaurant|eatery|餐厅; cuisine|菜系; waiter|server|waitress|服务员; part
 
 student|pupil|learner|学生|学员; teacher|instructor|tutor|教师|老师; professor|lecturer|instructor|faculty member|教授
 advisor|adviser|mentor|导师; school|学校; university|college|大学|高校; campus|校区; faculty|学院; dormitory|residence hall|宿舍
-course|class|课程; subject|科目|学科; class|班级; lesson|lecture; classroom|教室; major|field of study|专业; credit|学分
+course|class|课程; subject|discipline|科目|学科; class|班级; lesson|lecture; classroom|教室; major|field of study|专业; credit|学分
 grade|mark|score|成绩; grade|grade level|year group|年级; exam|test|examination|考试; assignment|homework|作业
 semester|term|学期; enrollment|enrolment|registration|入学|报名; graduation|毕业; degree|qualification|学位
 education|education level|学历|教育程度; tuition|tuition fee|学费; scholarship|奖学金; grade point average|绩点
 math|maths|mathematics|数学; reading|阅读; writing|写作; english|英语; chinese|语文; physics|物理; chemistry|化学; biology|生物
 
 property|real estate|房产; house|home|dwelling|residence|房屋|住宅; apartment|flat|公寓; listing|房源; house price|home price|房价
-bedroom|bed|卧室; bathroom|bath|卫生间; floor area|living area|square feet|square footage|建筑面积; lot size|land area|plot size|占地面积
+bedroom|bed|卧室; bathroom|bath|restroom|washroom|卫生间; floor area|living area|square feet|square footage|建筑面积; lot size|land area|plot size|占地面积
 rent|rental|租金|房租; tenant|renter|租客; landlord|房东; lease|tenancy|租约; agent|broker|realtor|经纪人; parking|停车
 garage|车库; garden|yard|花园; occupancy|occupancy rate|入住率
 
-trip|journey|ride|行程; flight|航班; flight number|航班号; airline|carrier|航空公司; airport|机场; aircraft|airplane|plane|aeroplane|飞机
-passenger|traveler|traveller|rider|乘客|旅客; pilot|飞行员; departure|出发|起飞; arrival|到达; fare|ticket price|票价|车费
+trip|journey|ride|行程; flight|航班; flight number|航班号; airline|carrier|航空公司; airport|airfield|机场; aircraft|airplane|plane|aeroplane|飞机
+passenger|traveler|traveller|rider|乘客|旅客; pilot|aviator|飞行员; departure|出发|起飞; arrival|到达; fare|ticket price|票价|车费
 seat|座位; cabin|舱位; baggage|luggage|行李; station|车站|站点; train|火车|列车; railway|railroad|铁路; ship|vessel|boat|船舶
 port|harbor|harbour|港口; hotel|酒店; guest|客人; booking|reservation|预订; check in|arrival|入住; check out|departure|退房
 night|晚数; room type|房型; tourist|visitor|游客; attraction|景点; museum|博物馆; park|公园; pickup|pick up; dropoff|drop off
@@ -61,7 +61,7 @@ miles per gallon|mpg|fuel economy|fuel efficiency|gas mileage|燃油效率; fuel
 horsepower|horse power|engine power|马力; displacement|engine size|排量; acceleration|加速度; torque|扭矩; top speed|maximum speed|最高速度
 transmission|gearbox|变速箱; body style|body type|车身类型; license plate|number plate|车牌; accident|crash|collision|事故
 
-population|inhabitant|number of people|number of residents|人口|人口数; resident|citizen|居民; population density|人口密度
+population|populace|inhabitant|number of people|number of residents|人口|人口数; resident|citizen|居民; population density|人口密度
 gross domestic product|gdp|国内生产总值|生产总值; gdp per capita|gdp per person|gdp per head|人均gdp|人均生产总值; per capita|per person|per head|人均
 unemployment|joblessness|失业; unemployment rate|jobless rate|失业率; employment|就业; inflation|通胀|通货膨胀; poverty|贫困
 literacy|识字率; fertility|生育率; immigration|移民; government|政府; agency|bureau; election|选举; vote|ballot|选票; voter|选民
