@@ -1,9 +1,10 @@
 import type { Cell, ResultColumn } from '../../protocol/answer.ts';
 import { formatCell, MONTH_NAMES, WEEKDAY_NAMES } from '../../protocol/format-cell.ts';
 import type { Language } from '../../protocol/language.ts';
+import { isNumeric } from '../../query/schema.ts';
 import { numberGuide, tooltipFormat } from './number-format.ts';
 import { instantReader, timeAxis } from './time-scale.ts';
-import { cellOf, distinctCells, isNumeric, numbersOf, type Row, toNumber, type Variable } from './variable.ts';
+import { cellOf, distinctCells, numbersOf, type Row, toNumber, type Variable } from './variable.ts';
 import { CHART_WORDS } from './wording.ts';
 
 export type Spec = Record<string, unknown>;
@@ -41,7 +42,7 @@ export function claim(used: Set<string>, text: string, numbered = (n: number): s
 /** A cell as the name of its group. */
 export function groupLabel(cell: Cell, column: ResultColumn, language: Language): string {
   if (cell === null) return CHART_WORDS[language].missing;
-  const asWritten = isNumeric(column) && column.format !== 'percent';
+  const asWritten = isNumeric(column.type) && column.format !== 'percent';
   const text = asWritten ? String(cell) : formatCell(cell, column, language);
   return text.replace(/[\p{Cc}\s]+/gu, ' ').trim() || CHART_WORDS[language].empty;
 }
@@ -85,7 +86,7 @@ export class Encoder {
   series(variable: Variable): Cell[] {
     const cells = distinctCells(this.rows, variable);
     const present = cells.filter((cell) => cell !== null);
-    if (variable.nature === 'time' || isNumeric(variable)) {
+    if (variable.nature === 'time' || isNumeric(variable.type)) {
       const read = variable.nature === 'time' ? instantReader(this.rows, variable) : toNumber;
       present.sort((a, b) => (read(a) ?? 0) - (read(b) ?? 0));
     } else if (variable.format === 'calendarName') {

@@ -2,6 +2,7 @@ import type { CellLabels } from '../../protocol/chart-theme.ts';
 import type { Channel, Encoder, Spec } from './encoder.ts';
 import type { Drawing } from './fold-measures.ts';
 import { bottomCategories, labelWidthOf, type Size, sideCategories, type View } from './marks.ts';
+import { widestText } from './text-width.ts';
 import { distinctCells, largestMagnitude, numbersOf, toNumber } from './variable.ts';
 
 const LABELLED_CELL_WIDTH = 38;
@@ -21,7 +22,7 @@ export function heatmapView(drawing: Drawing, encoder: Encoder, size: Size): Vie
   const strength = (amount: number): number => (reach ? Math.abs(amount) / reach : (amount - low) / (high - low));
   const across = distinctCells(rows, x).length;
   const down = distinctCells(rows, color).length;
-  const natural = across * 80;
+  const natural = across * Math.min(110, Math.max(70, widestText(encoder.labels(x).values()) + 12));
   const width = Math.min(size.width, natural);
   const labelWidth = labelWidthOf(color, encoder);
   const side = (channel: Channel, scale?: unknown): Spec => ({

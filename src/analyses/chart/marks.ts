@@ -1,7 +1,7 @@
 import type { Channel, Encoder, Spec } from './encoder.ts';
 import type { Drawing } from './fold-measures.ts';
 import { widestText } from './text-width.ts';
-import { isContinuousColour, isOrdered } from './trim-drawing.ts';
+import { isContinuousColour, isOrdered, isStacked } from './trim-drawing.ts';
 import { distinctCells, identifies, isAdditive, numbersOf, type Variable } from './variable.ts';
 
 /** A unit spec without its data, tooltips and panels. */
@@ -53,11 +53,6 @@ function positionAxis(variable: Variable, encoder: Encoder, width: number): Chan
   if (variable.nature === 'category') return bottomCategories(variable, encoder, width);
   if (variable.nature === 'time') return encoder.timeAxis(variable, Math.max(4, Math.round(width / 64)));
   return { ...encoder.quantityAxis(variable), scale: { zero: false } };
-}
-
-function isStacked({ layout, value, measures, color, folded }: Drawing): boolean {
-  if (layout) return layout === 'stacked';
-  return color !== folded ? (folded ? measures : [value]).every(({ expr }) => isAdditive(expr)) : false;
 }
 
 /** Segments follow the legend: from the top down, or from the left. */
@@ -141,13 +136,12 @@ export function areaView(drawing: Drawing, encoder: Encoder, size: Size): View {
   const stacked = color && isStacked(drawing);
   const y = { ...encoder.quantityAxis(value), stack: stacked ? 'zero' : null };
   const mark = { type: 'area', line: !stacked, fillOpacity: stacked ? 0.9 : 0.3 };
-  const view = coloured(
-    { mark, encoding: { x: positionAxis(x, encoder, size.width), y } },
+  const order = stacked ? stackOrder(color, encoder, false) : undefined;
+  return coloured(
+    { mark, encoding: { x: positionAxis(x, encoder, size.width), y, order } },
     { ...drawing, color },
     encoder,
   );
-  // Vega-Lite stacks areas by name, and the legend should read in the same order.
-  return stacked ? { ...view, encoding: { ...view.encoding, color: { ...view.encoding.color, scale: {} } } } : view;
 }
 
 export function scatterView(drawing: Drawing, encoder: Encoder, { width }: Size): View {

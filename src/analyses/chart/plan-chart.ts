@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ChartRequest, ChartType } from '../../protocol/chart.ts';
 import type { Expr } from '../../protocol/query.ts';
+import { isNumeric } from '../../query/schema.ts';
 import { isScatteredRanking } from './time-scale.ts';
-import { distinctCells, identifies, isAdditive, isNumeric, numbersOf, type Row, type Variable } from './variable.ts';
+import { distinctCells, identifies, isAdditive, numbersOf, type Row, type Variable } from './variable.ts';
 
 /** Which variable goes where. `x` is the axis of categories or time, whichever way the bars then point. */
 export type Plan = Pick<ChartRequest, 'layout' | 'orientation'> & {
@@ -172,7 +173,7 @@ function planScatter(variables: Variable[], rows: Row[], asked: Asked): Plan | u
   const isQuantity = ({ nature }: Variable): boolean => nature === 'quantity';
   const takeAxis = (): Variable | undefined =>
     take(isQuantity) ??
-    take((one) => one.nature === 'time' || (isNumeric(one) && one.role !== 'id')) ??
+    take((one) => one.nature === 'time' || (isNumeric(one.type) && one.role !== 'id')) ??
     take(({ role }) => role !== 'id' && role !== 'text') ??
     take(() => true);
   let x = asked.x ?? takeAxis();

@@ -1,6 +1,7 @@
 import type { Cell } from '../../protocol/answer.ts';
 import type { Language } from '../../protocol/language.ts';
-import { cellOf, distinctCells, isNumeric, numbersOf, type Row, toNumber, type Variable } from './variable.ts';
+import { isNumeric } from '../../query/schema.ts';
+import { cellOf, distinctCells, numbersOf, type Row, toNumber, type Variable } from './variable.ts';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -29,7 +30,7 @@ const TICK_FORMATS: Record<Language, Record<Unit | 'quarter', string>> = {
 };
 
 function hasShortYears(rows: Row[], variable: Variable): boolean {
-  return isNumeric(variable) && numbersOf(rows, variable).every((year) => year >= 0 && year < 100);
+  return isNumeric(variable.type) && numbersOf(rows, variable).every((year) => year >= 0 && year < 100);
 }
 
 /** Two-digit years start after their widest gap, so 98, 99, 0, 1 run in that order. Their century is never shown. */
@@ -41,7 +42,7 @@ function firstShortYear(years: number[]): number {
 
 /** Reads cells as instants in UTC, which is also how they are drawn, so no time zone can move them. */
 export function instantReader(rows: Row[], variable: Variable): (cell: Cell) => number | null {
-  if (!isNumeric(variable)) {
+  if (!isNumeric(variable.type)) {
     return (cell) => toNumber(Date.parse(String(cell).length > 10 ? `${String(cell).replace(' ', 'T')}Z` : `${cell}`));
   }
   const first = hasShortYears(rows, variable) ? firstShortYear(numbersOf(rows, variable)) : undefined;

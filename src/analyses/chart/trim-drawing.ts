@@ -3,7 +3,17 @@ import type { Language } from '../../protocol/language.ts';
 import { claim, groupLabel } from './encoder.ts';
 import type { Drawing } from './fold-measures.ts';
 import { MAX_COLOURS } from './plan-chart.ts';
-import { cellOf, distinctCells, identifies, keyOf, numbersOf, type Row, toNumber, type Variable } from './variable.ts';
+import {
+  cellOf,
+  distinctCells,
+  identifies,
+  isAdditive,
+  keyOf,
+  numbersOf,
+  type Row,
+  toNumber,
+  type Variable,
+} from './variable.ts';
 import { CHART_WORDS } from './wording.ts';
 
 export const MAX_POINTS = 5000;
@@ -16,6 +26,10 @@ const MAX_PANELS = 16;
 /** Whether the variable's own order means something, so that it belongs on a horizontal axis, uncut. */
 export function isOrdered({ nature, expr }: Variable): boolean {
   return nature !== 'category' || (expr.kind === 'part' && expr.part !== 'weekday');
+}
+
+export function isStacked({ layout, measures, color, folded }: Drawing): boolean {
+  return layout ? layout === 'stacked' : color !== folded && measures.every(({ expr }) => isAdditive(expr));
 }
 
 export function isContinuousColour({ type, color, rows }: Drawing): boolean {
@@ -65,7 +79,23 @@ export function trimDrawing(drawing: Drawing, language: Language): { drawing: Dr
     notes.push(words.sampled(MAX_POINTS, rows.length));
     rows = spreadSample(rows, MAX_POINTS);
   }
+  if (type === 'area' && color && color !== x && isStacked(drawing)) rows = completeStacks({ ...drawing, rows }, color);
   return { drawing: { ...drawing, rows }, notes };
+}
+
+/** A layer with a hole would tear the layers above it, so a series counts as zero where it has no value. */
+function completeStacks({ rows, x, facet, value }: Drawing, color: Variable): Row[] {
+  const amounts = new Map(rows.map((row) => [keyOf(row, [x, facet, color]), row]));
+  const places = new Map(rows.map((row) => [keyOf(row, [x, facet]), row]));
+  const series = distinctCells(rows, color);
+  return [...places.values()].flatMap((place) => {
+    const blank = place.map((cell, index) => (index === x.index || index === facet?.index ? cell : null));
+    return series.map((cell) => {
+      const empty = blank.with(color.index, cell);
+      const row = amounts.get(keyOf(empty, [x, facet, color])) ?? empty;
+      return row.with(value.index, cellOf(row, value) ?? 0);
+    });
+  });
 }
 
 function isSortedBy(rows: Row[], measure: Variable): boolean {

@@ -1,6 +1,7 @@
 import type { Cell, ResultColumn } from '../../protocol/answer.ts';
 import type { ColumnRole } from '../../protocol/catalog.ts';
 import type { Expr } from '../../protocol/query.ts';
+import { isNumeric, isTemporal } from '../../query/schema.ts';
 
 /** One column of a result, and where it came from. */
 export type ChartField = ResultColumn & {
@@ -23,17 +24,13 @@ export function toVariables(fields: ChartField[]): Variable[] {
   return fields.map((field, index) => ({ ...field, index, nature: natureOf(field) }));
 }
 
-export function isNumeric({ type }: Pick<ResultColumn, 'type'>): boolean {
-  return type === 'integer' || type === 'decimal';
-}
-
 function natureOf(field: ChartField): Nature {
   const { expr, type, role, kind } = field;
-  if (kind === 'measure') return isNumeric(field) ? 'quantity' : 'category';
+  if (kind === 'measure') return isNumeric(field.type) ? 'quantity' : 'category';
   if (expr.kind === 'bin') return 'bin';
   if (expr.kind === 'part' || expr.kind === 'label') return 'category';
-  if (type === 'date' || type === 'timestamp') return 'time';
-  if (!isNumeric(field)) return 'category';
+  if (isTemporal(type)) return 'time';
+  if (!isNumeric(field.type)) return 'category';
   if (expr.kind === 'period' || (role === 'time' && expr.kind === 'column')) return 'time';
   return expr.kind !== 'column' || role === undefined || role === 'measure' ? 'quantity' : 'category';
 }

@@ -1,0 +1,152 @@
+import { z } from 'zod';
+import { quoteName } from '../../data/sql-text.ts';
+import type { Rows } from '../../data/workspace.ts';
+import type { Cell, ResultColumn, TableArtifact } from '../../protocol/answer.ts';
+import type { Column, Table } from '../../protocol/catalog.ts';
+import { formatCell } from '../../protocol/format-cell.ts';
+import type { Language } from '../../protocol/language.ts';
+import { escapeMarkdown } from '../../protocol/markdown.ts';
+import { Problem } from '../../protocol/problem.ts';
+import type { ColumnExpr, Condition, Query } from '../../protocol/query.ts';
+import { conditionSchema } from '../../protocol/query-schema.ts';
+import { compileQuery } from '../../query/compile.ts';
+import { exactPhrases } from '../../query/describe.ts';
+import { planQuery } from '../../query/plan.ts';
+import { isNumeric } from '../../query/schema.ts';
+import type { ToolContext, ToolResult } from '../../tools/define-tool.ts';
+import { groupLabel } from '../chart/encoder.ts';
+import { chooseColumn, chooseTable } from './find-names.ts';
+import { listed } from './prose.ts';
+
+export function filtersField(): z.ZodOptional<z.ZodArray<typeof conditionSchema>> {
+  return z.array(conditionSchema).describe('Conditions that the rows must all meet').optional();
+}
+
+type Scope = { table?: string; filters?: Condition[] };
+
+/** The rows that an analysis is about: one table, narrowed by filters. */
+export class Subject {
+  readonly table: Table;
+  readonly language: Language;
+  private readonly filters: Condition[];
+
+  /** `named` are the columns that the caller gave, which can settle the table. */
+  constructor(
+    { table, filters = [] }: Scope,
+    private readonly context: ToolContext,
+    named: (string | undefined)[] = [],
+  ) {
+    this.table = chooseTable(
+      context.workspace.catalog,
+      table,
+      named.filter((name) => name !== undefined),
+    );
+    this.filters = filters;
+    this.language = context.language;
+  }
+
+  get isFiltered(): boolean {
+    return this.filters.length > 0;
+  }
+
+  column(name: string): Column {
+    return chooseColumn(this.table, name);
+  }
+
+  numericColumn(name: string): Column {
+    const column = this.column(name);
+    if (isNumeric(column.type)) return column;
+    throw new Problem({
+      code: 'not_numeric',
+      message: this.language === 'zh' ? `“${column.name}”不是数值列。` : `"${column.name}" does not hold numbers.`,
+      candidates: this.measures.map((measure) => measure.name),
+    });
+  }
+
+  get measures(): Column[] {
+    return this.table.columns.filter((column) => column.role === 'measure' && isNumeric(column.type));
+  }
+
+  expr({ name }: Column): ColumnExpr {
+    return { kind: 'column', table: this.table.name, column: name };
+  }
+
+  /** A query over these rows, as SQL. */
+  compile({ filters = [], ...query }: Omit<Query, 'from'>): string {
+    const { workspace, calendar } = this.context;
+    const whole = { ...query, from: this.table.name, filters: [...this.filters, ...filters] };
+    return compileQuery(whole, { catalog: workspace.catalog, calendar });
+  }
+
+  /** What follows FROM. It names only the columns needed, since a file's columns are converted on demand. */
+  from(columns: Column[]): string {
+    if (!this.isFiltered) return quoteName(this.table.name);
+    const dimensions = [...new Set(columns)].map((column) => ({ expr: this.expr(column), name: column.name }));
+    return `(${this.compile({ dimensions })}) AS filtered`;
+  }
+
+  fetch(sql: string, maxRows: number): Promise<Rows> {
+    const { workspace, signal, onProgress } = this.context;
+    return workspace.query(sql, { maxRows, signal, onProgress });
+  }
+
+  /** The preview of a whole result. `formats` gives a format by column position. */
+  preview({ columns, rows }: Rows, formats: Record<number, ResultColumn['format']> = {}): TableArtifact {
+    const formatted = columns.map((column, index) => (formats[index] ? { ...column, format: formats[index] } : column));
+    return tableOf(formatted, rows, this.context.maxRows);
+  }
+
+  reading(analysis: string): string {
+    const { workspace, calendar, language } = this.context;
+    const { name } = this.table;
+    const plan = planQuery({ from: name, filters: this.filters }, { catalog: workspace.catalog, calendar, language });
+    const where = exactPhrases(plan).conditions(plan.filters);
+    return language === 'zh'
+      ? `${analysis}；数据：${name}${where && `；条件：${where}`}`
+      : `${analysis}, from ${name}${where && ` where ${where}`}`;
+  }
+
+  noRows(analysis: string): ToolResult {
+    const name = escapeMarkdown(this.table.name);
+    const en = this.isFiltered ? `No rows of ${name} meet the conditions.` : `${name} has no rows.`;
+    const zh = this.isFiltered ? `${name} 中没有符合条件的行。` : `${name} 中没有数据行。`;
+    return { text: { en, zh }[this.language], reading: this.reading(analysis) };
+  }
+
+  /** A value of the column, for a sentence. */
+  show(cell: Cell | undefined, column: Column): string {
+    const shown = {
+      name: column.name,
+      type: column.type,
+      format: formatOf(column),
+      currency: column.unit === '%' ? undefined : column.unit,
+    };
+    const text =
+      typeof cell === 'number'
+        ? formatCell(cell, { ...shown, type: 'decimal' }, this.language)
+        : groupLabel(cell ?? null, shown, this.language);
+    return escapeMarkdown(text.length > 80 ? `${[...text].slice(0, 79).join('')}…` : text);
+  }
+
+  names(columns: Pick<Column, 'name'>[]): string {
+    return listed(
+      columns.map(({ name }) => escapeMarkdown(name)),
+      this.language,
+    );
+  }
+}
+
+export function formatOf(column: Column): ResultColumn['format'] {
+  if (column.unit === '%') return 'percent';
+  return isNumeric(column.type) && (column.role === 'id' || column.role === 'time') ? 'plain' : undefined;
+}
+
+export function tableOf(columns: ResultColumn[], rows: Cell[][], maxRows: number): TableArtifact {
+  return {
+    kind: 'table',
+    columns,
+    rows: rows.slice(0, maxRows),
+    rowCount: rows.length,
+    truncated: rows.length > maxRows,
+  };
+}

@@ -1,0 +1,83 @@
+import { quoteName, quoteText } from '../../data/sql-text.ts';
+import type { Rows } from '../../data/workspace.ts';
+import type { Cell } from '../../protocol/answer.ts';
+import type { Column } from '../../protocol/catalog.ts';
+import { isNumeric } from '../../query/schema.ts';
+import { toNumber } from '../chart/variable.ts';
+import { HEADINGS } from './headings.ts';
+import { finiteNumber, selectList } from './sql-parts.ts';
+import type { Subject } from './subject.ts';
+
+const STATISTICS = ['mean', 'stddev', 'min', 'q1', 'median', 'q3', 'max'] as const;
+type Statistic = (typeof STATISTICS)[number];
+
+/** A statistic is null where it has no meaning, or there are too few values. */
+export type Summary = Record<Statistic, number | null> & {
+  column: Column;
+  count: number;
+  missing: number;
+  distinct: number;
+};
+
+export type Summaries = { sql: string; result: Rows; summaries: Summary[] };
+
+/** Aggregates of `x`. The three quartiles are one call, so the engine holds and sorts the values once. */
+export function statisticsOf(x: string): Record<Statistic, string> {
+  const quartiles = `quantile_cont(${x}, [0.25, 0.5, 0.75])`;
+  return {
+    mean: `avg(${x})`,
+    stddev: `stddev_samp(${x})`,
+    min: `min(${x})`,
+    q1: `${quartiles}[1]`,
+    median: `${quartiles}[2]`,
+    q3: `${quartiles}[3]`,
+    max: `max(${x})`,
+  };
+}
+
+export function isQuantity(column: Column): boolean {
+  return column.role === 'measure' && isNumeric(column.type);
+}
+
+function typicalSql(subject: Subject, column: Column): string {
+  if (column.role === 'time') return `CAST(min(x) AS VARCHAR) || ' – ' || CAST(max(x) AS VARCHAR)`;
+  if (column.role !== 'category' && column.role !== 'flag') return 'CAST(NULL AS VARCHAR)';
+  const name = quoteName(column.name);
+  const from = subject.from([column]);
+  return `(SELECT CAST(${name} AS VARCHAR) FROM ${from} WHERE ${name} IS NOT NULL GROUP BY ${name} ORDER BY count(*) DESC, 1 LIMIT 1)`;
+}
+
+/** One row of statistics for each column. It leaves out the statistics that none of them has. */
+export async function summarise(subject: Subject, columns: Column[]): Promise<Summaries> {
+  const headings = HEADINGS[subject.language];
+  const statistics = columns.some(isQuantity) ? STATISTICS : [];
+  const hasTypical = columns.some(({ role }) => ['time', 'category', 'flag'].includes(role));
+  const selects = columns.map((column) => {
+    const quantity = isQuantity(column);
+    const fields: [string, string][] = [
+      [headings.column, quoteText(column.name)],
+      [headings.count, 'count(x)'],
+      [headings.missing, 'count(*) - count(x)'],
+      [headings.distinct, 'count(DISTINCT x)'],
+      ...statistics.map((key): [string, string] => [headings[key], quantity ? statisticsOf('x')[key] : 'NULL']),
+    ];
+    if (hasTypical) fields.push([headings.typical, typicalSql(subject, column)]);
+    const x = quantity ? finiteNumber(column) : quoteName(column.name);
+    return `SELECT ${selectList(fields)}\nFROM (SELECT ${x} AS x FROM ${subject.from([column])})`;
+  });
+  const sql = selects.join('\nUNION ALL\n');
+  const result = await subject.fetch(sql, columns.length);
+  const summaries = columns.map((column) =>
+    toSummary(
+      column,
+      result.rows.find(([name]) => name === column.name),
+    ),
+  );
+  return { sql, result, summaries };
+}
+
+function toSummary(column: Column, [, count, missing, distinct, ...rest]: Cell[] = []): Summary {
+  const statistics = STATISTICS.map((key, index) => [key, isQuantity(column) ? toNumber(rest[index]) : null]);
+  const counts = { count: Number(count), missing: Number(missing), distinct: Number(distinct) };
+  return { column, ...counts, ...(Object.fromEntries(statistics) as Record<Statistic, number | null>) };
+}
