@@ -3,6 +3,13 @@ import type { ExportFormat, Work, Workspace } from '../data/workspace.ts';
 import type { Answer, Cell, ResultColumn, TableArtifact } from '../protocol/answer.ts';
 import { Problem } from '../protocol/problem.ts';
 
+export const TABLE_MEDIA_TYPES: Record<ExportFormat, string> = {
+  csv: 'text/csv',
+  xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+  parquet: 'application/vnd.apache.parquet',
+  json: 'application/json',
+};
+
 /** Writes the whole of an answer's main table, never just its preview. */
 export function exportTable(
   workspace: Workspace,

@@ -8,7 +8,7 @@ export type SourceFile = { source: string; name: string; options: LoadOptions };
 
 /** What a conversation is about. After a `problem` the catalog is empty, but the files' options can be changed. */
 export type SourcesView = {
-  sources: { ref: SourceRef; name: string; location: string }[];
+  sources: { ref: SourceRef; name: string; locations: string[] }[];
   files: SourceFile[];
   catalog: Catalog;
   suggestions: string[];

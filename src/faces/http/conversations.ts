@@ -118,16 +118,15 @@ export class Conversations {
   }
 
   private session(owner: string, refs: SourceRef[], id?: string, history?: Event[]): Session {
-    return this.app.session({ sources: refs.map((ref) => this.sources.specOf(owner, ref)), id, owner, history });
+    return this.app.session({ sources: refs.flatMap((ref) => this.sources.specsOf(owner, ref)), id, owner, history });
   }
 
   private warmWhenIdle(session: Session): void {
     this.activity.whenIdle(async (signal) => (await session.workspace({ signal })).warm({ signal }));
   }
 
-  /** Throws for an upload or a sample that the owner does not have. */
   private checked(owner: string, refs: SourceRef[]): SourceRef[] {
-    for (const ref of refs) this.sources.specOf(owner, ref);
+    for (const ref of refs) this.sources.specsOf(owner, ref);
     return refs.map(anchored);
   }
 

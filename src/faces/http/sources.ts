@@ -13,15 +13,26 @@ import type { UploadFolder } from './upload-folder.ts';
 
 const VALUES_SHOWN = 20;
 
-function findSamples(): Map<string, string> {
+/** Files that begin with the same word are one sample, named after the first of them. */
+function findSamples(): Map<string, string[]> {
   const folder = join(packageRoot, 'samples');
   const files = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.csv')) : [];
-  return new Map(files.sort().map((name) => [parse(name).name, join(folder, name)]));
+  const topicOf = (file: string): string | undefined => file.split('_')[0];
+  const samples = new Map<string, string[]>();
+  for (const file of files.sort()) {
+    const related = files.filter((other) => topicOf(other) === topicOf(file));
+    if (related[0] === file)
+      samples.set(
+        parse(file).name,
+        related.map((name) => join(folder, name)),
+      );
+  }
+  return samples;
 }
 
 /** A stored path must mean the same file whichever folder the next server starts in. */
 export function anchored(ref: SourceRef): SourceRef {
-  return ref.kind === 'location' && !ref.location.includes('://') ? { ...ref, location: resolve(ref.location) } : ref;
+  return ref.kind === 'location' && !/^~|:\/\//.test(ref.location) ? { ...ref, location: resolve(ref.location) } : ref;
 }
 
 /** Turns what a conversation stores about its sources into files, and describes them. */
@@ -41,17 +52,19 @@ export class Sources {
       : [...this.samples.keys()].map((name) => ({ kind: 'sample', name }));
   }
 
-  specOf(owner: string, ref: SourceRef): SourceSpec {
-    if (ref.kind === 'location') return { location: ref.location, options: ref.options };
-    if (ref.kind === 'upload') return { location: this.uploads.pathOf(owner, ref.id) };
-    const location = this.samples.get(ref.name);
-    if (location) return { location };
+  /** Throws for an upload or a sample that the owner does not have. */
+  specsOf(owner: string, ref: SourceRef): SourceSpec[] {
+    if (ref.kind === 'location') return [{ location: ref.location, options: ref.options }];
+    if (ref.kind === 'upload') return [{ location: this.uploads.pathOf(owner, ref.id) }];
+    const files = this.samples.get(ref.name);
+    if (files) return files.map((location) => ({ location }));
     const candidates = [...this.samples.keys()];
     throw new Problem({ code: 'unknown_sample', message: `There is no sample "${ref.name}".`, candidates });
   }
 
   nameOf(owner: string, ref: SourceRef): string {
-    return ref.kind === 'sample' ? ref.name : basename(this.specOf(owner, ref).location);
+    if (ref.kind === 'sample') return ref.name;
+    return basename(ref.kind === 'upload' ? this.uploads.pathOf(owner, ref.id) : ref.location);
   }
 
   /** A file that cannot be read is part of the view, since a load option may be its cure. */
@@ -59,7 +72,7 @@ export class Sources {
     const sources = refs.map((ref) => ({
       ref,
       name: this.nameOf(owner, ref),
-      location: this.specOf(owner, ref).location,
+      locations: this.specsOf(owner, ref).map(({ location }) => location),
     }));
     const filesAt = (paths: string[]): SourcesView['files'] =>
       [...new Set(paths)].map((source) => ({
@@ -74,7 +87,7 @@ export class Sources {
       const files = filesAt(catalog.tables.filter(({ unionOf }) => !unionOf).map(({ source }) => source));
       return { sources, files, catalog: withFewValues(catalog), suggestions };
     } catch (error) {
-      const files = filesAt(sources.map(({ location }) => location));
+      const files = filesAt(sources.flatMap(({ locations }) => locations));
       const problem = toProblem(error).toJSON();
       return { sources, files, catalog: { tables: [], relationships: [] }, suggestions: [], problem };
     }

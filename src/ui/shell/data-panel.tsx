@@ -105,7 +105,9 @@ type FileProps = Pick<Props, 'view' | 'onOptions' | 'onSources'> & { file: Sourc
 
 function FileLine({ file, view, onOptions, onSources }: FileProps): ReactNode {
   const changed = Object.keys(file.options).length;
-  const others = view.sources.filter(({ location }) => location !== file.source).map(({ ref }) => ref);
+  const others = view.sources
+    .filter(({ locations }) => locations.some((location) => location !== file.source))
+    .map(({ ref }) => ref);
   const canRemove = others.length > 0 && others.length < view.sources.length;
   return (
     <li className="-mr-2 flex items-center text-[13px]">

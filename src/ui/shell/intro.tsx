@@ -40,7 +40,7 @@ export function Welcome({ info, view, onChoose, onSample }: WelcomeProps): React
         <h3 className="caption mb-2.5">{text.samples}</h3>
         <div className="grid gap-2.5 sm:grid-cols-3">
           {info.samples.map((name) => {
-            const location = view?.sources.find((source) => source.name === name)?.location;
+            const location = view?.sources.find((source) => source.name === name)?.locations[0];
             const table = view?.catalog.tables.find(({ source }) => source === location);
             return (
               <button

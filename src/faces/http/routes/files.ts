@@ -5,18 +5,11 @@ import { finished, Readable } from 'node:stream';
 import { createRoute, z } from '@hono/zod-openapi';
 import { EXPORT_FORMATS } from '../../../protocol/conversation.ts';
 import { Problem } from '../../../protocol/problem.ts';
-import { exportTable } from '../../export-table.ts';
+import { exportTable, TABLE_MEDIA_TYPES } from '../../export-table.ts';
 import type { Api, Services } from '../api.ts';
 import { bytes, json, orProblem, sessionParams } from '../schemas.ts';
 
 export const UPLOAD_PATH = '/api/v1/uploads';
-
-const MEDIA_TYPES = {
-  csv: 'text/csv; charset=utf-8',
-  xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
-  parquet: 'application/vnd.apache.parquet',
-  json: 'application/json',
-};
 
 const upload = createRoute({
   method: 'post',
@@ -101,7 +94,7 @@ export function addFileRoutes(api: Api, { app, conversations, uploads }: Service
         void discard(folder);
       });
       return c.body(Readable.toWeb(file) as ReadableStream, 200, {
-        'Content-Type': MEDIA_TYPES[format],
+        'Content-Type': TABLE_MEDIA_TYPES[format],
         'Content-Length': String(size),
         'Content-Disposition': `attachment; filename="${name}"`,
       });

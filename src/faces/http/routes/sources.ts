@@ -26,7 +26,7 @@ const table = z.object({
 });
 
 const sourcesView = z.object({
-  sources: z.array(z.object({ ref: sourceRefSchema, name: z.string(), location: z.string() })),
+  sources: z.array(z.object({ ref: sourceRefSchema, name: z.string(), locations: strings })),
   files: z.array(z.object({ source: z.string(), name: z.string(), options: loadOptionsSchema })),
   catalog: z.object({ tables: z.array(table) }),
   suggestions: strings,
