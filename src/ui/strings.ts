@@ -18,7 +18,7 @@ export const strings = {
     log: 'Conversation',
     question: 'Your question',
     placeholder: 'Ask about your data',
-    followUpPlaceholder: 'Ask a follow-up, or something new',
+    followUpPlaceholder: 'Ask another question',
     send: 'Ask',
     stop: 'Stop',
     working: 'Working',
@@ -63,7 +63,7 @@ export const strings = {
     startOver: 'New conversation about this data',
     openFile: 'Open a file in a new conversation',
     conversations: 'Conversations',
-    noConversations: 'Your conversations will be kept here.',
+    noConversations: 'No conversations yet.',
     older: 'Show older',
     delete: 'Delete',
     deleteNamed: (title: string) => `Delete ${title}`,
@@ -75,7 +75,7 @@ export const strings = {
   },
 
   welcome: {
-    title: 'Ask your data anything',
+    title: 'Ask your data',
     lead: 'Add a spreadsheet and ask in plain words. Every answer shows how your question was read.',
     drop: 'Drop a file anywhere, or',
     choose: 'choose a file',

@@ -48,12 +48,13 @@ export function ChartView({ chart }: { chart: ChartArtifact }): ReactNode {
   const [state, setState] = useState<'waiting' | 'drawn' | 'failed'>('waiting');
 
   useEffect(() => {
-    if (!width) return;
+    if (!width || !ref.current) return;
+    const font = getComputedStyle(ref.current).fontFamily;
     let wanted = true;
     // Drawn off the page and swapped in, so that a redraw never shows an empty box.
     const element = document.createElement('div');
     const drawing = loadCharts()
-      .then(({ drawChart }) => drawChart(element, chart.spec, width, scheme))
+      .then(({ drawChart }) => drawChart(element, chart.spec, { width, scheme, font }))
       .catch(() => undefined);
     void drawing.then((result) => {
       if (!wanted) return;

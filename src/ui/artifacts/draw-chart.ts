@@ -19,13 +19,15 @@ function formatTooltip(value: unknown, escapeHtml: (text: unknown) => string): s
   return `<dl>${lines.join('')}</dl>`;
 }
 
-export function drawChart(element: HTMLElement, spec: Spec, width: number, scheme: ChartScheme): Promise<Result> {
+type Look = { width: number; scheme: ChartScheme; font?: string };
+
+export function drawChart(element: HTMLElement, spec: Spec, { width, scheme, font }: Look): Promise<Result> {
   // Dropped after fitting, because vega-embed would let options in it override ours.
   const { usermeta: _, ...fitted } = fitChart(spec, width);
   const rows = (spec.data as { values?: unknown[] } | undefined)?.values?.length ?? 0;
   return embed(element, structuredClone(fitted) as VisualizationSpec, {
     mode: 'vega-lite',
-    config: chartConfig(scheme) as EmbedOptions['config'],
+    config: { ...chartConfig(scheme), ...(font && { font }) } as EmbedOptions['config'],
     renderer: rows > MOST_SVG_ROWS ? 'canvas' : 'svg',
     ast: true,
     expr: expressionInterpreter,
@@ -39,7 +41,10 @@ export function drawChart(element: HTMLElement, spec: Spec, width: number, schem
 /** Always light and of one width, since it is meant for a document. */
 export async function chartImage(spec: Spec, format: 'png' | 'svg'): Promise<Blob> {
   const padded = { ...spec, background: 'white', padding: 20 };
-  const { view, finalize } = await drawChart(document.createElement('div'), padded, SAVED_WIDTH, 'light');
+  const { view, finalize } = await drawChart(document.createElement('div'), padded, {
+    width: SAVED_WIDTH,
+    scheme: 'light',
+  });
   try {
     if (format === 'svg') return new Blob([await view.toSVG()], { type: 'image/svg+xml' });
     const canvas = await view.toCanvas(2);

@@ -17,6 +17,8 @@ type Props = {
   exportTable: (format: TableFormat) => Promise<Blob>;
 };
 
+const NOTES_SHOWN = 3;
+
 type Panel = 'sql' | 'download';
 
 export function AnswerView(props: Props): ReactNode {
@@ -32,9 +34,11 @@ export function AnswerView(props: Props): ReactNode {
             {answer.reading}
           </p>
         )}
+        <div className="mt-1.5 empty:hidden">
+          <Notes notes={answer.notes} label={strings.chat.notes} count={NOTES_SHOWN} />
+        </div>
       </div>
       {(answer.artifacts.length > 0 || answer.sql) && <ResultCard {...props} />}
-      <Notes notes={answer.notes} label={strings.chat.notes} />
     </>
   );
 }

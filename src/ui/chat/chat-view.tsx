@@ -69,7 +69,7 @@ export function ChatView({ chat, intro, status, tools, held = false }: Props): R
           ))}
         </div>
       </section>
-      <div className="px-4 pt-2 pb-4 sm:px-6">
+      <div className="shrink-0 overflow-hidden px-4 pt-1.5 pb-4 sm:px-6 sm:[scrollbar-gutter:stable_both-edges]">
         <div className="mx-auto max-w-3xl space-y-3">
           {status}
           <Composer

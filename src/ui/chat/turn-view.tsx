@@ -10,9 +10,14 @@ import { QuestionButtons } from './question-buttons.tsx';
 
 type Props = { chat: Chat; turn: Turn; isLast: boolean; onAsk: (text: string) => void };
 
+/** A few next questions stay in sight below a tall answer. */
+const FLOATING = 'tall:sticky bottom-0 z-2 -my-2 bg-paper py-2';
+const MOST_FLOATING = 4;
+
 export const TurnView = memo(function TurnView({ chat, turn, isLast, onAsk }: Props): ReactNode {
   const { question, tool, answer, answerId = '', followUp, problem, progress } = turn;
   const asksBack = answer?.status === 'clarify';
+  const canFloat = answer?.status === 'answered' && answer.suggestions.length <= MOST_FLOATING;
   const retry = isLast && question && (
     <button type="button" className="button button-outline" onClick={() => onAsk(question)}>
       {strings.tryAgain}
@@ -41,12 +46,15 @@ export const TurnView = memo(function TurnView({ chat, turn, isLast, onAsk }: Pr
       )}
       {/* Only the last answer's, because a follow-up or a choice always applies to the last answer. */}
       {answer && isLast && (
-        <QuestionButtons
-          questions={answer.suggestions}
-          label={asksBack ? strings.chat.choices : strings.chat.next}
-          strong={asksBack}
-          onAsk={onAsk}
-        />
+        <div className={`empty:hidden ${canFloat ? FLOATING : ''}`}>
+          {' '}
+          <QuestionButtons
+            questions={answer.suggestions}
+            label={asksBack ? strings.chat.choices : strings.chat.next}
+            strong={asksBack}
+            onAsk={onAsk}
+          />
+        </div>
       )}
     </article>
   );

@@ -3,8 +3,10 @@ import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
 import { strings } from '../strings.ts';
 import { IconButton } from './icon-button.tsx';
 
+const CENTRED = 'm-auto max-h-[90dvh] rounded-2xl border bg-card';
 const PLACES = {
-  middle: 'm-auto max-h-[90dvh] w-[min(36rem,calc(100%-1.5rem))] rounded-2xl border bg-card',
+  middle: `${CENTRED} w-[min(28rem,calc(100%-1.5rem))]`,
+  wide: `${CENTRED} w-[min(52rem,calc(100%-1.5rem))]`,
   left: 'mr-auto h-dvh max-h-none w-[min(19rem,88%)] bg-side',
   right: 'ml-auto h-dvh max-h-none w-[min(22rem,92%)] bg-side',
 };
@@ -14,6 +16,7 @@ type Props = { title: string; place?: keyof typeof PLACES; onClose: () => void; 
 /** Open for as long as it is rendered. The browser keeps the focus inside, and closes it on Escape. */
 export function Dialog({ title, place = 'middle', onClose, children }: Props): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
+  const isDrawer = place === 'left' || place === 'right';
   const titleId = useId();
   useLayoutEffect(() => {
     const dialog = ref.current;
@@ -26,13 +29,11 @@ export function Dialog({ title, place = 'middle', onClose, children }: Props): R
     <dialog
       ref={ref}
       aria-labelledby={titleId}
-      closedby={place === 'middle' ? 'closerequest' : 'any'}
+      closedby={isDrawer ? 'any' : 'closerequest'}
       onClose={(event) => event.target === event.currentTarget && onClose()}
       className={`max-w-none flex-col text-ink shadow-2xl backdrop:bg-shade open:flex ${PLACES[place]}`}
     >
-      <div
-        className={`flex h-14 shrink-0 items-center justify-between gap-2 pr-3 ${place === 'middle' ? 'pl-5' : 'pl-4'}`}
-      >
+      <div className={`flex h-14 shrink-0 items-center justify-between gap-2 pr-3 ${isDrawer ? 'pl-4' : 'pl-5'}`}>
         <h2 id={titleId} className="truncate font-semibold">
           {title}
         </h2>

@@ -29,16 +29,41 @@ export function DataPanel({ view, lessons, onOptions, onAdd, onSources, onForget
   const { tables, relationships } = view.catalog;
   const joins = [...new Set(relationships.map(({ from, to }) => `${endOf(from)} → ${endOf(to)}`))];
 
+  const taught = (
+    <Section title={text.taught}>
+      {lessons.length === 0 && <p className="text-[13px] text-soft">{text.nothingTaught}</p>}
+      <ul>
+        {lessons.map((lesson) => (
+          <li key={lesson.id} className="flex items-center gap-2 py-0.5 text-[13px]">
+            <span className="wrap-anywhere min-w-0 flex-1">
+              <b className="font-medium">{lesson.phrase}</b> <span className="text-soft">{text.means}</span>{' '}
+              {lesson.meaning}
+            </span>
+            <button
+              type="button"
+              aria-label={text.undoNamed(lesson.phrase)}
+              className="button button-quiet -mr-2"
+              onClick={() => onForget(lesson)}
+            >
+              {text.undo}
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+
   return (
-    <div className="relative min-h-0 flex-1 space-y-6 overflow-y-auto px-4 pt-1 pb-6">
-      {tables.length > 0 && (
-        <div className="space-y-2">
-          {tables.map((table) => (
-            <TableCard key={`${table.source}:${table.name}`} table={table} startsOpen={tables.length <= 2} />
-          ))}
-        </div>
-      )}
-      <Section title={text.files}>
+    <div className="relative min-h-0 flex-1 space-y-4 overflow-y-auto px-4 pt-2.5 pb-6">
+      <Section
+        title={text.files}
+        action={
+          <button type="button" className="button button-quiet -my-2 -mr-2" onClick={() => input.current?.click()}>
+            <Plus className="size-3.5" />
+            {text.addFile}
+          </button>
+        }
+      >
         <Few items={view.files} count={LISTED}>
           {(files) => (
             <ul>
@@ -48,12 +73,16 @@ export function DataPanel({ view, lessons, onOptions, onAdd, onSources, onForget
             </ul>
           )}
         </Few>
-        <button type="button" className="button button-quiet -ml-2.5 flex" onClick={() => input.current?.click()}>
-          <Plus className="size-3.5" />
-          {text.addFile}
-        </button>
         <FileInput ref={input} onFiles={onAdd} />
       </Section>
+      {lessons.length > 0 && taught}
+      {tables.length > 0 && (
+        <div className="space-y-2">
+          {tables.map((table) => (
+            <TableCard key={`${table.source}:${table.name}`} table={table} startsOpen={tables.length <= 2} />
+          ))}
+        </div>
+      )}
       {joins.length > 0 && (
         <Section title={text.joins}>
           <Few items={joins} count={LISTED}>
@@ -67,35 +96,18 @@ export function DataPanel({ view, lessons, onOptions, onAdd, onSources, onForget
           </Few>
         </Section>
       )}
-      <Section title={text.taught}>
-        {lessons.length === 0 && <p className="text-[13px] text-soft">{text.nothingTaught}</p>}
-        <ul>
-          {lessons.map((lesson) => (
-            <li key={lesson.id} className="flex items-center gap-2 py-0.5 text-[13px]">
-              <span className="wrap-anywhere min-w-0 flex-1">
-                <b className="font-medium">{lesson.phrase}</b> <span className="text-soft">{text.means}</span>{' '}
-                {lesson.meaning}
-              </span>
-              <button
-                type="button"
-                aria-label={text.undoNamed(lesson.phrase)}
-                className="button button-quiet -mr-2"
-                onClick={() => onForget(lesson)}
-              >
-                {text.undo}
-              </button>
-            </li>
-          ))}
-        </ul>
-      </Section>
+      {lessons.length === 0 && taught}
     </div>
   );
 }
 
-function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
+function Section({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }): ReactNode {
   return (
     <section aria-label={title}>
-      <h3 className="caption mb-1.5">{title}</h3>
+      <div className="mb-1.5 flex items-center justify-between">
+        <h3 className="caption">{title}</h3>
+        {action}
+      </div>
       {children}
     </section>
   );

@@ -81,7 +81,7 @@ export function Frame({ title, subject, panels, sidebar, data, actions, children
           {data && (
             <button type="button" aria-expanded={dataBeside} className="button button-quiet" onClick={toggleData}>
               <PanelRight className="size-4" />
-              {strings.data.title}
+              <span className={dataBeside ? 'sr-only' : ''}>{strings.data.title}</span>
             </button>
           )}
         </div>

@@ -2,7 +2,6 @@ import { FileUp, Sheet, SlidersHorizontal, TableProperties } from 'lucide-react'
 import type { ReactNode } from 'react';
 import type { ServerInfo, SourceFile, SourcesView } from '../../protocol/sources-view.ts';
 import { QuestionButtons } from '../chat/question-buttons.tsx';
-import { Few } from '../parts/few.tsx';
 import { Notes } from '../parts/notes.tsx';
 import { sentenceCase, strings } from '../strings.ts';
 import { sizeOf } from './table-card.tsx';
@@ -93,9 +92,7 @@ export function DataIntro({ view, onAsk, onOptions, onColumns }: DataIntroProps)
       {notes.length > 0 && (
         <div className="rounded-xl border px-4 py-3">
           <h3 className="caption mb-2">{strings.data.report}</h3>
-          <Few items={notes} count={NOTES_SHOWN}>
-            {(shown) => <Notes notes={shown} label={strings.data.report} />}
-          </Few>
+          <Notes notes={notes} label={strings.data.report} count={NOTES_SHOWN} />
         </div>
       )}
       {tables.length > 0 && (

@@ -30,9 +30,9 @@ export function LoadOptionsDialog({ file, columns, schemas, onApply, onClose }: 
   }
 
   return (
-    <Dialog title={text.openFor(file.name)} onClose={onClose}>
+    <Dialog title={text.openFor(file.name)} place="wide" onClose={onClose}>
       <form onSubmit={submit} className="flex min-h-0 flex-col">
-        <div className="grid gap-4 overflow-y-auto px-5 pb-5 sm:grid-cols-2">
+        <div className="grid gap-4 overflow-y-auto px-5 pb-5 sm:grid-cols-2 md:grid-cols-3">
           <p className="col-span-full text-[13px] text-soft">{text.lead}</p>
           {Object.entries(schemas).map(([option, schema]) =>
             schema.type === 'object' ? (
@@ -131,17 +131,20 @@ function ByColumn({ option, schema, saved, columns }: OptionProps & { columns: C
     <fieldset className="col-span-full min-w-0 space-y-1.5">
       <legend className="font-medium text-[13px]">{sentenceCase(option)}</legend>
       <p className="text-soft text-xs">{schema.description}</p>
-      {names.map((name) => (
-        <label key={name} className="grid grid-cols-2 items-center gap-4 text-[13px]">
-          <span className="wrap-anywhere">{name}</span>
-          <select name={controlName(option, name)} defaultValue={chosen.get(name) ?? ''} className="field">
-            <Choices
-              automatic={chosen.has(name) ? text.automatic : text.detected(found.get(name) ?? '')}
-              values={schema.additionalProperties?.enum}
-            />
-          </select>
-        </label>
-      ))}
+      <div className="grid gap-x-8 gap-y-1.5 md:grid-cols-2">
+        {' '}
+        {names.map((name) => (
+          <label key={name} className="grid grid-cols-2 items-center gap-2 text-[13px]">
+            <span className="wrap-anywhere">{name}</span>
+            <select name={controlName(option, name)} defaultValue={chosen.get(name) ?? ''} className="field">
+              <Choices
+                automatic={chosen.has(name) ? text.automatic : text.detected(found.get(name) ?? '')}
+                values={schema.additionalProperties?.enum}
+              />
+            </select>
+          </label>
+        ))}
+      </div>
     </fieldset>
   );
 }
