@@ -76,37 +76,51 @@ type LayoutHints = {
   /** The room that the labels on the left take, and whether each panel has its own. */
   labelWidth?: number;
   labelsRepeat?: boolean;
+  /** The width that the categories along the bottom need, to lie flat. */
+  flatLabelsWidth?: number;
   cellLabels?: CellLabels;
 };
 
-const MIN_PANEL_WIDTH = 170;
+const MIN_PANEL_WIDTH = 140;
 const PANEL_AXIS_WIDTH = 60;
 const LEGEND_WIDTH = 130;
+/** Below this, a legend goes under its chart. */
+const NARROW = 520;
+
+/** The angle of labels that have no room to lie flat. */
+export const SLANT = -40;
 
 /**
  * The spec, resized to take about `width` pixels in all. Vega-Lite can fit only a single view,
  * so panels are narrowed, and wrapped into fewer columns, by estimate.
  */
 export function fitChart(spec: Spec, width: number): Spec {
-  const encoding = (spec.encoding ?? {}) as Record<string, Spec | undefined>;
-  const { facet, row, color } = encoding;
-  const { maxWidth = width, labelWidth = PANEL_AXIS_WIDTH, labelsRepeat } = (spec.usermeta ?? {}) as LayoutHints;
-  if (!facet && !row) {
-    // A pie or a small heat map keeps its own size where there is room, since stretching it adds nothing.
+  const encoding = { ...(spec.encoding as Record<string, Spec | undefined>) };
+  const { facet, row, x } = encoding;
+  const hints = (spec.usermeta ?? {}) as LayoutHints;
+  const { maxWidth = width, labelWidth = PANEL_AXIS_WIDTH, labelsRepeat, flatLabelsWidth = 0 } = hints;
 
-    const fitted = { ...spec, width: Math.min(width, maxWidth), autosize: { type: 'fit-x', contains: 'padding' } };
-    return withCellLabels(fitted, fitted.width - labelWidth - LEGEND_WIDTH);
+  const legends = ['color', 'size'].filter((channel) => encoding[channel] && encoding[channel].legend !== null);
+  const legendWidth = legends.length && width >= NARROW ? LEGEND_WIDTH : 0;
+  for (const channel of legendWidth ? [] : legends) {
+    const legend = { ...(encoding[channel]?.legend as Spec), orient: 'bottom', columns: 2, labelLimit: 130 };
+    encoding[channel] = { ...encoding[channel], legend };
   }
 
-  const legend = color && color.legend !== null ? LEGEND_WIDTH : 0;
-  const room = width - legend - (labelsRepeat ? 0 : labelWidth);
-  const gutter = 24 + (labelsRepeat ? labelWidth : 0);
+  const panels = Boolean(facet ?? row);
+  // A pie or a few bars keep their own size where there is room, since stretching them adds nothing.
+  const whole = panels ? width : Math.min(width, maxWidth);
+  const room = whole - legendWidth - (labelsRepeat ? 0 : labelWidth);
+  const gutter = panels ? 24 + (labelsRepeat ? labelWidth : 0) : 0;
   const columns = Math.max(1, Math.min(Number(facet?.columns ?? 1), Math.floor(room / (MIN_PANEL_WIDTH + gutter))));
-  return {
-    ...spec,
-    width: Math.max(80, Math.floor(room / columns - gutter)),
-    encoding: facet ? { ...encoding, facet: { ...facet, columns } } : encoding,
-  };
+  const plotWidth = Math.max(80, Math.floor(room / columns - gutter));
+  if (plotWidth < flatLabelsWidth) encoding.x = { ...x, axis: { ...(x?.axis as Spec), labelAngle: SLANT } };
+  if (facet) encoding.facet = { ...facet, columns };
+  if (panels) return { ...spec, encoding, width: plotWidth };
+  return withCellLabels(
+    { ...spec, encoding, width: whole, autosize: { type: 'fit-x', contains: 'padding' } },
+    plotWidth,
+  );
 }
 
 /** Writes a heat map's values in its cells, if they have room. The stored spec stays one plain mark. */

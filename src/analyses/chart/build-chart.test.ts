@@ -366,7 +366,7 @@ describe('awkward data', () => {
         if (svg) expect(svg).not.toMatch(/undefined|NaN/);
         else if (request) expect(notes).toHaveLength(1);
       }),
-      { seed: 7, numRuns: Number(process.env.RUNS ?? 100) },
+      { seed: 7, numRuns: 100 },
     );
-  }, 600_000);
+  });
 });

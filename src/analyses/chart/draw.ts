@@ -5,6 +5,7 @@ import type { Drawing } from './fold-measures.ts';
 import { heatmapView } from './heatmap.ts';
 import { areaView, barView, histogramView, lineView, type Size, scatterView, type View } from './marks.ts';
 import { pieView } from './pie.ts';
+import { widestText } from './text-width.ts';
 import { distinctCells, type Variable } from './variable.ts';
 
 export const CHART_SIZE: Size = { width: 620, height: 300 };
@@ -57,12 +58,16 @@ export function draw(drawing: Drawing, described: Variable[], language: Language
     };
   }
   const labelsRepeat = ownScales && valueAxis === 'y' ? true : undefined;
+  const bottom = view.encoding.x;
+  const labels =
+    bottom?.type === 'nominal' && !(bottom.axis as Spec).values ? [...encoder.labels(drawing.x).values()] : [];
+  const flatLabelsWidth = labels.length ? (widestText(labels) + 2) * labels.length : undefined;
   return vegaLite({
     ...size,
     ...view,
     encoding,
     resolve: ownScales ? { scale: { [valueAxis]: 'independent' } } : undefined,
-    usermeta: view.usermeta || labelsRepeat ? { ...(view.usermeta as Spec), labelsRepeat } : undefined,
+    usermeta: { ...(view.usermeta as Spec), labelsRepeat, flatLabelsWidth },
     data: encoder.data,
   });
 }

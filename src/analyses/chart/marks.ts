@@ -1,3 +1,4 @@
+import { SLANT } from '../../protocol/chart-theme.ts';
 import type { Channel, Encoder, Spec } from './encoder.ts';
 import type { Drawing } from './fold-measures.ts';
 import { widestText } from './text-width.ts';
@@ -37,7 +38,7 @@ export function bottomCategories(variable: Variable, encoder: Encoder, width: nu
   const thinned = isOrdered(variable) && labels.length > 12;
   const axis = thinned
     ? { labelAngle: 0, labelOverlap: true, values: labels.filter((_, index) => index % every === 0), ticks: every > 1 }
-    : { labelAngle: every > 1 ? -40 : 0, labelLimit: LABEL_LIMIT };
+    : { labelAngle: every > 1 ? SLANT : 0, labelLimit: LABEL_LIMIT };
   return { ...encoder.category(variable), sort: null, axis };
 }
 
@@ -134,7 +135,7 @@ export function areaView(drawing: Drawing, encoder: Encoder, size: Size): View {
   const { x, value } = drawing;
   const color = drawing.color === x ? undefined : drawing.color;
   const stacked = color && isStacked(drawing);
-  const y = { ...encoder.quantityAxis(value), stack: stacked ? 'zero' : null };
+  const y = { ...encoder.quantityAxis(value), stack: stacked ? 'zero' : null, impute: null };
   const mark = { type: 'area', line: !stacked, fillOpacity: stacked ? 0.9 : 0.3 };
   const order = stacked ? stackOrder(color, encoder, false) : undefined;
   return coloured(

@@ -12,7 +12,7 @@ import { histogramOf } from '../describe/histogram.ts';
 import { counted, listed, percent, sentences, whole } from '../describe/prose.ts';
 import { selectList } from '../describe/sql-parts.ts';
 import { filtersField, Subject } from '../describe/subject.ts';
-import { type Summary, summarise } from '../describe/summaries.ts';
+import { estimateNotes, type Summary, summarise } from '../describe/summaries.ts';
 import { type Bar, type Bin, barGrid, histogramGrid } from './grid-chart.ts';
 
 const MAX_PANELS = 24;
@@ -98,7 +98,7 @@ async function numericGrid(subject: Subject, columns: Column[]): Promise<ToolRes
         language,
       ),
     ],
-    notes: leftOut.length ? [words.leftOut(listed(leftOut, language))] : [],
+    notes: [...(leftOut.length ? [words.leftOut(listed(leftOut, language))] : []), ...estimateNotes(subject)],
   };
 }
 

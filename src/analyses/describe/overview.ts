@@ -6,7 +6,8 @@ import { tableField } from '../../tools/fields.ts';
 import { describeTables } from './list-tables.ts';
 import { counted, listed, percent, sentences, whole } from './prose.ts';
 import { filtersField, Subject } from './subject.ts';
-import { summarise } from './summaries.ts';
+import { estimateNotes, summarise } from './summaries.ts';
+import { SUMMARY_PHRASES } from './summary-phrases.ts';
 
 const MAX_COLUMNS = 100;
 
@@ -43,29 +44,15 @@ export const overview = defineTool({
   effect: 'read',
   input: z.object({ table: tableField(), filters: filtersField() }),
   triggers: [
+    SUMMARY_PHRASES,
     {
       en: [
-        'overview',
         'data overview',
         'quick overview',
-        'describe',
         'describe data',
-        'summarize',
-        'summarise',
-        'summary',
         'data summary',
         'quick summary',
-        'summary statistics',
-        'summary stats',
-        'statistical summary',
-        'descriptive statistics',
-        'basic statistics',
-        'basic stats',
-        'statistics',
-        'stats',
         'data profile',
-        'profile',
-        'explore',
         'explore data',
         'exploratory analysis',
         'exploratory data analysis',
@@ -85,27 +72,7 @@ export const overview = defineTool({
         'rows and columns',
         'how many rows and columns',
       ],
-      zh: [
-        '概览',
-        '概况',
-        '概述',
-        '总览',
-        '数据摘要',
-        '统计摘要',
-        '描述',
-        '描述性统计',
-        '描述统计',
-        '基本统计',
-        '统计信息',
-        '基本信息',
-        '基本情况',
-        '整体情况',
-        '总结',
-        '介绍',
-        '探索性分析',
-        '多少行多少列',
-        '几行几列',
-      ],
+      zh: ['概述', '总览', '数据摘要', '基本信息', '整体情况', '总结', '探索性分析', '多少行多少列', '几行几列'],
     },
   ],
   examples: ['Describe the data', 'Summary statistics', '数据概览'],
@@ -149,7 +116,7 @@ export const overview = defineTool({
       reading: subject.reading(words.reading),
       sql,
       artifacts: [subject.preview(result)],
-      notes: cut ? [words.cut(columns.length)] : [],
+      notes: [...(cut ? [words.cut(columns.length)] : []), ...estimateNotes(subject)],
     };
   },
 });

@@ -14,7 +14,8 @@ import { histogramOf } from './histogram.ts';
 import { counted, listed, percent, sentences, whole } from './prose.ts';
 import { selectList } from './sql-parts.ts';
 import { filtersField, formatOf, Subject } from './subject.ts';
-import { isQuantity, type Summaries, type Summary, summarise } from './summaries.ts';
+import { estimateNotes, isQuantity, type Summaries, type Summary, summarise } from './summaries.ts';
+import { SUMMARY_PHRASES } from './summary-phrases.ts';
 
 const CHARTED_VALUES = 20;
 const FEW_NUMBERS = 12;
@@ -101,7 +102,8 @@ async function profileQuantity(subject: Subject, summary: Summary, { sql, result
     q1: show('q1'),
     q3: show('q3'),
   };
-  return { text: words.quantity(name, figures), sql, tables, ...(await quantityChart(subject, summary)) };
+  const { chart, notes } = await quantityChart(subject, summary);
+  return { text: words.quantity(name, figures), sql, tables, chart, notes: [...notes, ...estimateNotes(subject)] };
 }
 
 function grainFor(days: number, { type }: Column): Grain {
@@ -201,50 +203,23 @@ export const profileColumn = defineTool({
     filters: filtersField(),
   }),
   triggers: [
+    SUMMARY_PHRASES,
     {
       en: [
-        'profile',
         'column profile',
         'profile column',
-        'describe',
         'describe column',
-        'summarize',
-        'summarise',
         'summarize column',
         'summarise column',
-        'summary',
         'column summary',
-        'summary statistics',
-        'summary stats',
-        'statistical summary',
-        'descriptive statistics',
-        'basic statistics',
-        'basic stats',
-        'statistics',
-        'stats',
         'column statistics',
         'five number summary',
-        'overview',
-        'explore',
         'inspect',
         'analyze',
         'analyse',
         'tell me about',
       ],
-      zh: [
-        '概况',
-        '概览',
-        '画像',
-        '描述',
-        '描述性统计',
-        '描述统计',
-        '统计摘要',
-        '统计信息',
-        '统计特征',
-        '基本统计',
-        '基本情况',
-        '介绍',
-      ],
+      zh: ['画像', '统计特征'],
     },
   ],
   examples: ['Profile Revenue', 'Summary statistics for Revenue in Europe', '销售额的描述性统计'],

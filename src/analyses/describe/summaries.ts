@@ -21,9 +21,23 @@ export type Summary = Record<Statistic, number | null> & {
 
 export type Summaries = { sql: string; result: Rows; summaries: Summary[] };
 
+/** Past this, columns are summarised one at a time: together they would spill to disk and take twice as long. */
+const MAX_ROWS_TOGETHER = 1_000_000;
+/** Exact quartiles hold every value in memory, and cannot spill. */
+const MAX_EXACT_ROWS = 30_000_000;
+
+const ESTIMATED = {
+  en: 'Medians and quartiles are estimates, since the table is very large.',
+  zh: '表很大，中位数和四分位数为估计值。',
+};
+
+export function estimateNotes({ table, language }: Subject): string[] {
+  return table.rowCount > MAX_EXACT_ROWS ? [ESTIMATED[language]] : [];
+}
+
 /** Aggregates of `x`. The three quartiles are one call, so the engine holds and sorts the values once. */
-export function statisticsOf(x: string): Record<Statistic, string> {
-  const quartiles = `quantile_cont(${x}, [0.25, 0.5, 0.75])`;
+export function statisticsOf({ table }: Subject, x: string): Record<Statistic, string> {
+  const quartiles = `${table.rowCount > MAX_EXACT_ROWS ? 'approx_quantile' : 'quantile_cont'}(${x}, [0.25, 0.5, 0.75])`;
   return {
     mean: `avg(${x})`,
     stddev: `stddev_samp(${x})`,
@@ -59,14 +73,18 @@ export async function summarise(subject: Subject, columns: Column[]): Promise<Su
       [headings.count, 'count(x)'],
       [headings.missing, 'count(*) - count(x)'],
       [headings.distinct, 'count(DISTINCT x)'],
-      ...statistics.map((key): [string, string] => [headings[key], quantity ? statisticsOf('x')[key] : 'NULL']),
+      ...statistics.map((key): [string, string] => [
+        headings[key],
+        quantity ? statisticsOf(subject, 'x')[key] : 'CAST(NULL AS DOUBLE)',
+      ]),
     ];
     if (hasTypical) fields.push([headings.typical, typicalSql(subject, column)]);
     const x = quantity ? finiteNumber(column) : quoteName(column.name);
     return `SELECT ${selectList(fields)}\nFROM (SELECT ${x} AS x FROM ${subject.from([column])})`;
   });
   const sql = selects.join('\nUNION ALL\n');
-  const result = await subject.fetch(sql, columns.length);
+  const together = subject.table.rowCount <= MAX_ROWS_TOGETHER;
+  const result = await (together ? subject.fetch(sql, columns.length) : fetchInTurn(subject, sql, selects));
   const summaries = columns.map((column) =>
     toSummary(
       column,
@@ -74,6 +92,14 @@ export async function summarise(subject: Subject, columns: Column[]): Promise<Su
     ),
   );
   return { sql, result, summaries };
+}
+
+async function fetchInTurn(subject: Subject, union: string, selects: string[]): Promise<Rows> {
+  // Naming every column first lets a file be converted in one pass rather than in one for each.
+  const { columns } = await subject.fetch(`${union}\nLIMIT 0`, 1);
+  const rows: Cell[][] = [];
+  for (const select of selects) rows.push(...(await subject.fetch(select, 1)).rows);
+  return { columns, rows, truncated: false };
 }
 
 function toSummary(column: Column, [, count, missing, distinct, ...rest]: Cell[] = []): Summary {

@@ -20,7 +20,7 @@ const SLICES = 200;
  * 1.5 interquartile ranges of the box, and never share a slice with other values, so whiskers come out exact.
  */
 export async function distributionsOf(subject: Subject, values: string): Promise<Distribution[]> {
-  const { mean: _mean, ...statistics } = statisticsOf('x');
+  const { mean: _mean, ...statistics } = statisticsOf(subject, 'x');
   const sql = `WITH "$groups" AS (
   SELECT g, count(*) AS n, ${selectList(Object.entries(statistics))}
   FROM (${values}) WHERE x IS NOT NULL GROUP BY g ORDER BY n DESC, g LIMIT ${MAX_GROUPS}

@@ -30,6 +30,10 @@ export function boxStandIns({ q1, median, q3, slices }: Distribution): number[] 
   ];
 }
 
+function rangeOf(distributions: Distribution[]): [number, number] {
+  return [Math.min(...distributions.map(({ min }) => min)), Math.max(...distributions.map(({ max }) => max))];
+}
+
 function boxSpec(distributions: Distribution[], { value, by }: Variables, language: Language): Spec {
   const rows = distributions.flatMap((one) => boxStandIns(one).map((standIn) => [standIn, one.group]));
   const encoder = new Encoder(rows, language);
@@ -44,7 +48,7 @@ function boxSpec(distributions: Distribution[], { value, by }: Variables, langua
     },
     height: step * distributions.length,
     encoding: {
-      x: { ...encoder.quantityAxis(value), scale: { zero: false, nice: false, padding: 12 } },
+      x: { ...encoder.quantityAxis(value), scale: { domain: rangeOf(distributions), nice: false, padding: 12 } },
       y: by && {
         ...encoder.category(by),
         scale: { domain: [...encoder.labels(by).values()] },
@@ -89,9 +93,9 @@ function violinRows(distribution: Distribution, wholeRange: number): Row[] {
 }
 
 function violinSpec(distributions: Distribution[], { value, by }: Variables, language: Language): Spec {
-  const range = Math.max(...distributions.map(({ max }) => max)) - Math.min(...distributions.map(({ min }) => min));
+  const [low, high] = rangeOf(distributions);
   const encoder = new Encoder(
-    distributions.flatMap((one) => violinRows(one, range || 1)),
+    distributions.flatMap((one) => violinRows(one, high - low || 1)),
     language,
   );
   const order = distributions.map(({ group }) => group);

@@ -13,7 +13,7 @@ import { HEADINGS } from '../describe/headings.ts';
 import { counted, listed, sentences, whole } from '../describe/prose.ts';
 import { finiteNumber, selectList } from '../describe/sql-parts.ts';
 import { filtersField, formatOf, Subject } from '../describe/subject.ts';
-import { statisticsOf } from '../describe/summaries.ts';
+import { estimateNotes, statisticsOf } from '../describe/summaries.ts';
 import { distributionsOf, MAX_GROUPS } from './distribution.ts';
 import { spreadChart } from './spread-chart.ts';
 
@@ -87,7 +87,7 @@ function toGroup(row: Cell[], grouped: boolean): Group {
 export const spread = defineTool({
   name: 'spread',
   description:
-    'Shows how a number is spread, overall or in each group: exact quartiles, and a box plot or a violin plot.',
+    'Shows how a number is spread, overall or in each group: its quartiles, and a box plot or a violin plot.',
   effect: 'read',
   input: z.object({
     table: tableField(),
@@ -147,7 +147,7 @@ export const spread = defineTool({
     const fields = selectList([
       ...(by ? [[by.field.name, 'g'] as [string, string]] : []),
       [headings.count, 'count(x)'],
-      ...FIGURES.map((figure): [string, string] => [headings[figure], statisticsOf('x')[figure]]),
+      ...FIGURES.map((figure): [string, string] => [headings[figure], statisticsOf(subject, 'x')[figure]]),
       [headings.missing, 'count(*) - count(x)'],
     ]);
     const inOwnOrder = by && (isNumeric(by.field.type) || by.column.role === 'time');
@@ -162,7 +162,7 @@ export const spread = defineTool({
 
     const formats = [...(by ? [by.field.format] : []), undefined, ...FIGURES.map(() => formatOf(column))];
     const table = subject.preview(result, formats);
-    const notes = missing ? [words.missing(column.name, missing)] : [];
+    const notes = [...(missing ? [words.missing(column.name, missing)] : []), ...estimateNotes(subject)];
     if (groups.every(({ min, max }) => min === first.min && max === first.min)) {
       return {
         text: words.constant(subject.names([column]), subject.show(first.min, column)),
