@@ -1,7 +1,7 @@
 import type { AggregateExpr, Expr } from '../protocol/query.ts';
 import { daysBetween, ISO_MOMENT } from './dates.ts';
 import { isAdditive, mayBeMissing } from './infer.ts';
-import { allNodes, columnsIn, isConstant, isWindow, keyOf, reads, same } from './nodes.ts';
+import { allNodes, columnsIn, isAggregate, isConstant, isWindow, keyOf, outermost, reads, same } from './nodes.ts';
 import type { Outline } from './outline.ts';
 import type { Plan } from './plan.ts';
 import { RowScope } from './row-scope.ts';
@@ -21,7 +21,12 @@ const DAYS_IN = { year: 365, quarter: 91, month: 30, week: 7, day: 1, hour: 1 / 
 
 /** The time dimension whose empty periods count as zero, if the query has one. */
 export function fillingOf(outline: Outline, plan: Plan): Filling | undefined {
-  const { keys, aggregates, results } = outline;
+  const { keys, results } = outline;
+  const shown = plan.fields.filter(({ hidden }) => !hidden).map(({ expr }) => expr);
+  const aggregates = outermost(
+    [...shown, ...plan.having, ...plan.keep, ...plan.order.map(({ by }) => by)],
+    isAggregate,
+  );
   if (!plan.grouped || !aggregates.some(isAdditive)) return undefined;
   const window = allNodes(results)
     .filter(isWindow)
@@ -33,10 +38,10 @@ export function fillingOf(outline: Outline, plan: Plan): Filling | undefined {
   const sharesTime = columnsIn([axis]).some((column) => others.some((key) => reads(key, column)));
   if (cadence.kind === 'observed' || sharesTime) return undefined;
   if (window) return { axis, cadence, forWindow: true };
-  return isPlainSeries(axis, others, outline, plan) ? { axis, cadence, forWindow: false } : undefined;
+  return isPlainSeries(axis, others, aggregates, plan) ? { axis, cadence, forWindow: false } : undefined;
 }
 
-function isPlainSeries(axis: Expr, others: Expr[], { aggregates }: Outline, plan: Plan): boolean {
+function isPlainSeries(axis: Expr, others: Expr[], aggregates: AggregateExpr[], plan: Plan): boolean {
   if (axis.kind !== 'period' || others.length > 1) return false;
   // One series for each customer would be mostly zeros, and "the quietest day" would be a list of days off.
   if (others.some((key) => !['category', 'flag'].includes(plainColumn(plan, key)?.role ?? ''))) return false;

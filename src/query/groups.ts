@@ -9,7 +9,7 @@ import type { Plan } from './plan.ts';
 import { RowScope } from './row-scope.ts';
 import { columnExpr, invalidQuery, isTemporal } from './schema.ts';
 import type { Scope, Statement } from './scope.ts';
-import { aliased, nameMaker, quote, selectSql } from './sql-text.ts';
+import { aliased, nameMaker, quote } from './sql-text.ts';
 import { finishStep, nameValues, type Stage, stageOver } from './stage.ts';
 import { numberSql, valueSql } from './value-sql.ts';
 

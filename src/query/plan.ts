@@ -171,11 +171,10 @@ function defaultOrder(fields: PlannedField[], grouped: boolean, query: Query, sc
   const describesGroups =
     !ordinal.some((expr) => isTime(expr, schema)) &&
     ordinal[0] !== dimensions[0] &&
-    fields.some(({ hidden }) => hidden);
+    fields.some(({ hidden, kind }) => hidden && kind === 'dimension');
   if (!dimensions.length || !measure || (ordinal.length && !describesGroups)) {
     const times = ordinal.filter((expr) => isTime(expr, schema));
-    const first = times.length ? times : dimensions;
-    return ascending(first);
+    return ascending(times.length ? times : dimensions);
   }
   return [{ by: measure.expr, direction: 'desc' }];
 }

@@ -33,10 +33,10 @@ export function cadenceOf(along: Expr, plan: Plan): Cadence {
   return dayCadence(column ? knownDays(column) : []);
 }
 
-/** The column of dates whose every value `cadenceOf` needs in the catalog, if there is one. */
-export function daysBehind(along: Expr, plan: Plan): ColumnExpr | undefined {
+/** The column of days or years whose every value `cadenceOf` needs in the catalog, if there is one. */
+export function timesBehind(along: Expr, plan: Plan): ColumnExpr | undefined {
   const inner = along.kind === 'column' ? plan.behind(along) : undefined;
-  if (inner && plan.nested) return daysBehind(inner.expr, plan.nested);
+  if (inner && plan.nested) return timesBehind(inner.expr, plan.nested);
   const of = along.kind === 'period' && along.grain === 'day' ? along.of : along;
   const type = plainColumn(plan, of)?.type;
   return of.kind === 'column' && type && (isTemporal(type) || type === 'integer') && isTime(of, plan) ? of : undefined;

@@ -1,0 +1,73 @@
+import type { Cell } from '../../protocol/answer.ts';
+import type { ChartRequest } from '../../protocol/chart.ts';
+import type { Expr } from '../../protocol/query.ts';
+import { columnsIn, includes } from '../../query/nodes.ts';
+import type { Plan, PlannedField } from '../../query/plan.ts';
+import { plainColumn, type Schema } from '../../query/schema.ts';
+import type { ToolContext } from '../../tools/define-tool.ts';
+import { type BuiltChart, buildChart, type ChartField } from '../chart/build-chart.ts';
+import { MAX_POINTS } from '../chart/trim-drawing.ts';
+import { fetchQuery } from './engine.ts';
+import type { View } from './view.ts';
+
+export async function resultChart(
+  view: View,
+  request: ChartRequest | undefined,
+  context: ToolContext,
+): Promise<BuiltChart> {
+  const { plan, result, language } = view;
+  const { query, grouped } = plan;
+  const listsWholeRows = !query.dimensions?.length && !query.measures?.length;
+  if (!request && (listsWholeRows || (!grouped && !result.isWhole))) return { notes: [] };
+
+  if (!grouped && !result.isWhole && !query.limit && request?.type !== 'bar' && request?.type !== 'pie') {
+    const { rows } = await fetchQuery(
+      { ...query, limit: { count: MAX_POINTS, pick: 'random' } },
+      MAX_POINTS,
+      plan,
+      context,
+    );
+    const [some, all] = [view.count(rows.length), view.count(result.rowCount)];
+    const note = view.say(
+      `The chart shows a random sample of ${some} of the ${all} rows.`,
+      `图表显示的是${all}条记录中随机抽取的${some}条。`,
+    );
+    return withNote(
+      buildChart({ fields: result.fields.map((field) => chartField(field, plan)), rows, request, language }),
+      note,
+    );
+  }
+
+  // The winner alone would be one bar, so the groups behind it are drawn too, by what they were ranked on.
+  const ranking = grouped && !view.measures.length ? (query.order ?? []).slice(0, 1).map(({ by }) => by) : [];
+  const drawn = result.fetched.flatMap((field, index) =>
+    !field.hidden || (field.kind === 'measure' && includes(ranking, field.expr)) ? [{ field, index }] : [],
+  );
+  const inContext =
+    grouped && !query.limit?.per?.length && !query.limit?.offset && (query.limit?.ties || query.limit?.count === 1);
+  const source = inContext ? [...result.rows, ...result.runnersUp] : result.rows;
+  const rows = source.slice(0, MAX_POINTS).map((row): Cell[] => drawn.map(({ index }) => row[index] ?? null));
+  const fields = drawn.map(({ field }) => chartField(field, plan));
+  const built = buildChart({ fields, rows, request, language });
+  if (rows.length >= result.rowCount) return built;
+  const [some, all] = [view.count(rows.length), view.count(result.rowCount)];
+  return withNote(
+    built,
+    view.say(`The chart is drawn from the first ${some} of the ${all} rows.`, `图表只用了${all}行中的前${some}行。`),
+  );
+}
+
+function withNote(built: BuiltChart, note: string): BuiltChart {
+  return built.chart ? { ...built, notes: [note, ...built.notes] } : built;
+}
+
+function chartField({ expr, kind, column }: PlannedField, plan: Plan): ChartField {
+  return { ...column, expr, kind, role: plainColumn(plan, expr)?.role, sources: [...new Set(sourcesOf(expr, plan))] };
+}
+
+function sourcesOf(expr: Expr, schema: Schema): string[] {
+  return columnsIn([expr]).flatMap((column) => {
+    const inner = schema.behind(column);
+    return inner ? sourcesOf(inner.expr, inner.schema) : [column.column];
+  });
+}
