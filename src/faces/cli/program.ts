@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { description, version } from '../../../package.json' with { type: 'json' };
+import manifest from '../../../package.json' with { type: 'json' };
 import { toProblem } from '../../protocol/problem.ts';
 import { EXIT, statusOfProblem, usageProblem } from './exit-status.ts';
 import { addSharedFlags, commaList, type SharedFlags, wholeNumber } from './flags.ts';
@@ -54,9 +54,9 @@ type Perform = (command: Command, work: (run: Run) => Promise<number>) => Promis
 /** Each action imports its own code, so that a command loads nothing of the others. */
 function defineProgram(perform: Perform): Command {
   const program = new Command('askwell')
-    .description(description)
+    .description(manifest.description)
     .usage('[command] [flags]')
-    .version(version, '-V, --version', 'print the version')
+    .version(manifest.version, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'print this help')
     .helpCommand('help [command]', "print a command's help")
     .exitOverride()

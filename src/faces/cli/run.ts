@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { mergeLoadOptions } from '../../agent/open-sources.ts';
 import type { TurnOptions } from '../../agent/session.ts';
 import type { App } from '../../app.ts';
 import type { Config } from '../../config/config.ts';
@@ -60,7 +61,7 @@ export async function startRun(flags: SharedFlags, load: LoadOptions | undefined
     },
     sources: (locations = flags.data ?? []) =>
       (locations.length ? locations.map(toSource) : config.sources).map(({ location, options }) =>
-        options || load ? { location, options: mergeOptions(options, load) } : { location },
+        options || load ? { location, options: mergeLoadOptions(options ?? {}, load ?? {}) } : { location },
       ),
     async close() {
       progress.clear();
@@ -71,10 +72,6 @@ export async function startRun(flags: SharedFlags, load: LoadOptions | undefined
 
 export function isAddress(location: string): boolean {
   return /^\w{2,}:\/\//.test(location);
-}
-
-function mergeOptions(weak: LoadOptions = {}, strong: LoadOptions = {}): LoadOptions {
-  return { ...weak, ...strong, ...(weak.types && { types: { ...weak.types, ...strong.types } }) };
 }
 
 function describeEvent(event: Exclude<Event, { type: 'progress' }>): string {

@@ -5,19 +5,13 @@ import type { Session } from '../../agent/session.ts';
 import type { Workspace } from '../../data/workspace.ts';
 import type { Answer, Artifact } from '../../protocol/answer.ts';
 import { Problem, toProblem } from '../../protocol/problem.ts';
+import { exportTable, TABLE_MEDIA_TYPES } from '../export-table.ts';
 import { usageProblem } from './exit-status.ts';
 import { refuseToOverwrite, writeOutput } from './output-file.ts';
 import { failedAnswer } from './print/report-problem.ts';
 import type { Run } from './run.ts';
 
-const MEDIA_TYPES = {
-  csv: 'text/csv',
-  xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
-  parquet: 'application/vnd.apache.parquet',
-  json: 'application/json',
-  png: 'image/png',
-  svg: 'image/svg+xml',
-};
+const MEDIA_TYPES = { ...TABLE_MEDIA_TYPES, png: 'image/png', svg: 'image/svg+xml' };
 
 export type Target = { path: string; format: keyof typeof MEDIA_TYPES };
 
@@ -76,6 +70,5 @@ async function save(answer: Answer, { path, format }: Target, workspace: Workspa
     const { renderChart } = await import('../image/render-chart.ts');
     return writeOutput(path, await renderChart(chart.spec, format));
   }
-  if (!answer.sql) throw new Problem({ code: 'no_table', message: `This answer has no table to save as ${path}.` });
-  await workspace.export(answer.sql, { path: resolve(path), format }, work);
+  await exportTable(workspace, answer, { path: resolve(path), format }, work);
 }
