@@ -1,12 +1,56 @@
-import type { Column } from '../protocol/catalog.ts';
+import type { Column, Scalar } from '../protocol/catalog.ts';
+import { nameVariants, rawWords, splitName } from './lexicon/split-name.ts';
+import { AVERAGED_WORDS, CHINESE_ENDINGS, CODE_WORDS, ID_ENDINGS, SUMMED_WORDS, YES_NO_PAIRS } from './words/column-names.ts';
 
 export type ColumnFacts = Pick<Column, 'name' | 'type' | 'stats' | 'unit'> & { isKey: boolean };
+type Role = Pick<Column, 'role' | 'aggregate' | 'yes'>;
+
+const MOST_CATEGORIES = 50;
+const YEAR_WORDS = /^(year|yr|founded|built|opened|established|season|vintage|cohort|creation|released?)$/;
 
 /** What a column is for, from its name and its values. */
-export function inferRole({ type, isKey, stats }: ColumnFacts): Pick<Column, 'role' | 'aggregate' | 'yes'> {
+export function inferRole(facts: ColumnFacts): Role {
+  const { name, type, stats, isKey } = facts;
   if (type === 'date' || type === 'timestamp') return { role: 'time' };
   if (type === 'boolean') return { role: 'flag', yes: true };
-  if (isKey) return { role: 'id' };
-  if (type === 'integer' || type === 'decimal') return { role: 'measure', aggregate: 'sum' };
-  return { role: stats.distinct <= 50 ? 'category' : 'text' };
+  const words = splitName(name);
+  const numeric = type === 'integer' || type === 'decimal';
+  if (numeric && holdsYears(facts)) return { role: 'time' };
+  const namedAsId = ID_ENDINGS.has(words.at(-1) ?? '') || words[0] === 'id' || CHINESE_ENDINGS.id.test(name);
+  const yes = yesValue(stats.values, stats.distinct);
+  if (yes !== undefined && !isKey && words.at(-1) !== 'id' && (!numeric || stats.present > 2)) return { role: 'flag', yes };
+  if (!numeric) {
+    const repeats = stats.distinct <= Math.max(MOST_CATEGORIES, stats.present / 10) && stats.distinct < stats.present;
+    if (words.at(-1) === 'id' || (namedAsId && !repeats)) return { role: 'id' };
+    return { role: repeats ? 'category' : 'text' };
+  }
+  if (isKey || (namedAsId && !/^(number|num|no)$/i.test(name)) || words.some((word) => CODE_WORDS.has(word))) return { role: 'id' };
+  return { role: 'measure', aggregate: addsUp(facts, words) ? 'sum' : 'mean' };
+}
+
+function holdsYears({ name, stats }: ColumnFacts): boolean {
+  const { min, max } = stats;
+  if (!Number.isInteger(min) || !Number.isInteger(max)) return false;
+  const words = rawWords(name);
+  if (Number(min) >= 1000 && Number(max) <= 2200) return words.some((word) => YEAR_WORDS.test(word)) || /年/.test(name);
+  return /^((model|fiscal|calendar)[ _]?)?year$/i.test(name) && Number(min) > 12;
+}
+
+function yesValue(values: Scalar[], distinct: number): Scalar | undefined {
+  if (distinct > 2 || values.length === 0) return undefined;
+  const spelled = values.map((value) => String(value).toLowerCase());
+  const pair = YES_NO_PAIRS.find((marks) => spelled.every((value) => marks.includes(value)));
+  // One digit or letter alone could be anything.
+  if (!pair || (values.length < 2 && /^\w$/.test(pair[0]))) return undefined;
+  return values[spelled.indexOf(pair[0])] ?? pair[0];
+}
+
+function addsUp({ name, unit }: ColumnFacts, words: string[]): boolean {
+  if (unit === '%' || CHINESE_ENDINGS.averaged.test(name)) return false;
+  const spelledOut = nameVariants(words).flat();
+  if (spelledOut.some((word) => /^(per|rate|ratio|percent|percentage|average|mean|median)$/.test(word))) return false;
+  if (words.at(-1) === 'price') return words.includes('total');
+  if (words[0] === 'unit' && words.length > 1 && words[1] !== 'sold') return false;
+  if (spelledOut.some((word) => SUMMED_WORDS.has(word))) return true;
+  return !spelledOut.some((word) => AVERAGED_WORDS.has(word));
 }

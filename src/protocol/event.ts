@@ -8,8 +8,8 @@ export type EventBody =
   /** Streamed, never stored. */
   | ({ type: 'progress' } & Progress)
   | ({ type: 'tool_call' } & ToolCall)
-  /** `followUp` marks an answer that built on the turn before it. */
-  | { type: 'answer'; answer: Answer; followUp?: boolean };
+  /** `followUp` marks one that built on the turn before; `completes` is the question that a reply finished. */
+  | { type: 'answer'; answer: Answer; followUp?: boolean; completes?: string };
 
 /** A conversation is a log of these, each linked to the one that it follows. */
 export type Event = EventBody & { id: string; parentId: string | null; conversationId: string; at: string };

@@ -1,0 +1,174 @@
+import type { Condition } from '../../protocol/query.ts';
+import { allOf, countRows, isAggregated, isPeriod, negate, tablesOf } from '../expressions.ts';
+import { unplaced } from '../impasse.ts';
+import { emptyIntent, type Filter, type Intent, type Noun } from '../intent.ts';
+import { type Item, isTight, leads } from '../item.ts';
+import { traitsOf } from '../lexicon/table-traits.ts';
+import { isNoun } from '../rules/rule.ts';
+import { byGrain, headingsOf, naturalGrain } from '../rules/time.ts';
+import { type Scene, timeOf } from '../scene.ts';
+import { isMeasure } from '../term-facts.ts';
+import { NounSorter } from './sort-nouns.ts';
+
+/** A filter with what the question says about its place. */
+type Placed = { filter: Filter; index: number; stance: 'attribute' | 'predicate' | 'setting' };
+
+/** Collects fragments, in whatever order they came, into an Intent. A fragment with no place ends the reading. */
+export function gather(items: Item[], scene: Scene): Intent {
+  const intent = emptyIntent();
+  const nouns = new NounSorter(items, intent, scene);
+  const placed: Placed[] = [];
+  for (const [index, item] of items.entries()) {
+    if (item.kind !== 'absent') {
+      for (const { kind, ...filter } of item.modifiers ?? []) placed.push({ filter, index, stance: leads(item, 'is', 'verb', 'from') && index > 0 ? 'predicate' : 'attribute' });
+    }
+    if (isNoun(item)) nouns.place(item, index, (condition) => placed.push({ filter: { condition }, index, stance: 'predicate' }));
+    else if (item.kind === 'condition') placed.push(placeCondition(item, index, nouns, scene));
+    else if (item.kind === 'absent') placed.push({ filter: { condition: { kind: 'not', condition: { kind: 'exists', table: item.table, where: allOf((item.modifiers ?? []).map(({ condition }) => condition)) } }, subject: nouns.subjectAt(index) }, index, stance: 'predicate' });
+    else placeShape(item, index, items, intent, nouns, scene);
+  }
+  const filters = foldIntoAbsences(placed, scene);
+  const share = items.findIndex(({ kind }) => kind === 'share');
+  const part = share < 0 ? [] : partOfShare(filters, share, items, intent);
+  intent.filters = filters.filter((entry) => !part.includes(entry)).map(({ filter }) => filter);
+  if (share >= 0) intent.share = { part: part.length ? part.map(({ filter }) => filter) : undefined };
+  nouns.finish();
+  intent.listing = scene.cues.has('list') || undefined;
+  intent.everything = scene.cues.has('everything') || undefined;
+  intent.totalled = scene.cues.has('howMuch') || scene.cues.has('together') || items.some((item) => leads(item, 'howMuch')) || undefined;
+  intent.time = scene.time;
+  return intent;
+}
+
+function placeCondition(item: Item<'condition'>, index: number, nouns: NounSorter, scene: Scene): Placed {
+  const { kind, at, lead, modifiers, ...filter } = item;
+  if (leads(item, 'or') || (leads(item, 'versus', 'than') && index > 0 && !scene.previous)) unplaced(item);
+  const tested = 'of' in item.condition ? scene.schema.column(item.condition.of) : undefined;
+  // "by smoker" groups by a flag rather than filtering on it.
+  if (tested?.role === 'flag' && (leads(item, 'by', 'each', 'per', 'across') || (leads(item, 'and', 'comma') && !leads(item, 'is', 'with', 'that', 'verb', 'only') && nouns.endsWithColumn(index)))) scene.cost += 0.6;
+  const isSetting = leads(item, 'in', 'of') && !leads(item, 'is', 'verb', 'with', 'that');
+  return { filter: { ...filter, subject: nouns.subjectAt(index, item.condition) }, index, stance: isSetting ? 'setting' : 'predicate' };
+}
+
+/** In "customers with no orders in 2024", the period describes the orders that are absent. */
+function foldIntoAbsences(placed: Placed[], { schema }: Scene): Placed[] {
+  const kept: Placed[] = [];
+  for (const entry of placed) {
+    const last = kept.at(-1);
+    const search = last?.filter.condition.kind === 'not' && last.filter.condition.condition.kind === 'exists' ? last.filter.condition.condition : undefined;
+    const subject = last?.filter.subject && (last.filter.subject.table ?? tablesOf(last.filter.subject.expr)[0]);
+    const tables = tablesOf(entry.filter.condition);
+    const describesAbsent = search && tables.every((table) => table === search.table || (subject !== undefined && schema.distance(table, search.table) < schema.distance(table, subject)));
+    if (!last || !search || !describesAbsent || isAggregated(entry.filter.condition) || entry.filter.condition.kind === 'not' && entry.filter.condition.condition.kind === 'exists') kept.push(entry);
+    else last.filter.condition = negate({ ...search, where: allOf([...(search.where ? [search.where] : []), entry.filter.condition]) as Condition });
+  }
+  return kept;
+}
+
+/** Tells "what share of A is B" into its base A and its part B. */
+function partOfShare(placed: Placed[], share: number, items: Item[], intent: Intent): Placed[] {
+  const candidates = placed.filter(({ filter }) => !isPeriod(filter.condition) && !isAggregated(filter.condition) && (filter.joined !== 'versus' || placed.length === 1));
+  const word = items[share] as Item;
+  const named = candidates.find(({ index }) => index === share - 1 && isTight(word) && !leads(items[index], 'in', 'of', 'from'));
+  const after = candidates.filter(({ index }) => index > share);
+  const predicate = after.findIndex(({ stance, index }) => stance === 'predicate' && !(index === share + 1 && leads(items[index], 'of')));
+  const isWhichShare = leads(word, 'which', 'howMuch') && predicate >= 0;
+  if (named && !isWhichShare) return named.filter.joined === 'versus' ? [] : [named];
+  if (predicate >= 0) return after.slice(predicate).filter(({ stance, filter }, at) => (at === 0 || stance !== 'setting') && filter.joined !== 'versus');
+  const attributes = after.filter(({ stance }) => stance === 'attribute');
+  const hasGroups = intent.groups.length > 0;
+  if (attributes[0]) return hasGroups && attributes.every(({ index }) => items[index]?.kind === 'term') && items.slice(0, share).some(isNoun) ? [] : attributes;
+  const before = candidates.filter(({ index }) => index < share);
+  const stated = before.findLast(({ stance }) => stance === 'predicate') ?? (hasGroups ? undefined : (after.at(-1) ?? before.at(-1) ?? placed.at(-1)));
+  return stated && stated.filter.joined !== 'versus' ? [stated] : [];
+}
+
+function placeShape(item: Item, index: number, items: Item[], intent: Intent, nouns: NounSorter, scene: Scene): void {
+  const { schema } = scene;
+  const next = items[index + 1];
+  const isCompared = items.some((other) => [other, ...(other.modifiers ?? [])].some((part) => part.kind === 'condition' && part.sides));
+  const once = <Key extends keyof Intent>(key: Key, value: Intent[Key]): void => {
+    if (intent[key] !== undefined) unplaced(item);
+    intent[key] = value;
+  };
+  switch (item.kind) {
+    case 'extreme': {
+      const follows = isNoun(next) && (isTight(next) || next.lead.join() === 'of') && !(next.kind === 'term' && isMeasure(schema, next.expr) && item.by && !isAggregated(item.by));
+      const isLedger = follows && tablesOf(next).some((table) => traitsOf(schema, table).isLedger);
+      const several = follows && next.kind !== 'ask' && next.plural && (item.sense === 'rank' || isLedger) && !leads(item, 'with', 'verb');
+      const count = item.count ?? nouns.takeCount() ?? (several ? 10 : undefined);
+      const by = item.by ?? (item.sense === 'amount' && !items.some((other) => other.kind === 'term' && isMeasure(schema, other.expr)) && !scene.previous ? countRows() : undefined);
+      if (by && !item.by) scene.cost += 1;
+      once('ranking', { end: item.end, by, count, offset: item.offset });
+      return nouns.rankAt(follows ? index + 1 : index, follows);
+    }
+    case 'position': {
+      const rows = isNoun(next) ? next : undefined;
+      const time = rows && !(rows.kind === 'entity' && rows.unnamed) && item.pick !== 'random' && !items.some(({ kind }) => kind === 'sort') ? tablesOf(rows).map((table) => traitsOf(schema, table).time)[0] : undefined;
+      const count = item.count ?? nouns.takeCount();
+      const isOne = rows?.kind === 'entity' ? !rows.plural : rows?.kind === 'term' && !rows.plural;
+      if (rows?.kind === 'term' && !count && !time) scene.cost += 1;
+      if (!time) return once('take', { count: count ?? (isOne ? 1 : 10), pick: item.pick === 'first' ? undefined : item.pick });
+      once('ranking', { end: item.pick === 'first' ? 'low' : 'high', by: scene.time?.table === time.table ? scene.time : time, count: count ?? (isOne ? undefined : 10) });
+      return nouns.rankAt(index + 1, true);
+    }
+    case 'comparator':
+      if (!item.open || !(isCompared || scene.previous)) unplaced(item);
+      if (items.some((other) => other.kind === 'ask' || leads(other, 'which')) && !scene.cues.has('than')) once('ranking', { end: item.op === '>' ? 'high' : 'low', by: item.by });
+      else if (scene.cues.has('howMuch') || items.some((other) => other.kind === 'term' && isAggregated(other.expr) && other.at.start < item.at.start && index === 1)) intent.difference = '-';
+      if (item.by && !intent.ranking) intent.outputs.push({ expr: item.by });
+      return;
+    case 'relation':
+      return once('difference', item.op === '/' ? '/' : '-');
+    case 'sort':
+      intent.order.push({ by: item.by, direction: item.direction, alphabetical: item.alphabetical });
+      return;
+    case 'number':
+      if (Number.isInteger(item.value) && item.value > 0 && !item.unit && !item.percent && isNoun(next) && (isTight(next) || next.lead.join() === 'of') && !leads(item, 'with', 'than')) return nouns.offerCount(item);
+      return once('number', item);
+    case 'distinct':
+      intent.distinct = true;
+      return;
+    case 'aggregate':
+      return once('aggregate', { fn: item.fn, percentile: item.percentile });
+    case 'window': {
+      const { kind, at, lead, modifiers, ...window } = item;
+      const known = intent.window;
+      const isChange = (fn?: string): boolean => fn === 'change' || fn === 'growth';
+      if (known && known.fn !== window.fn && !(isChange(known.fn) && isChange(window.fn))) unplaced(item);
+      intent.window = { ...window, fn: known?.fn === 'growth' ? 'growth' : window.fn, lag: window.lag ?? known?.lag, size: window.size ?? known?.size, grain: window.grain ?? known?.grain };
+      return;
+    }
+    case 'overTime': {
+      const isCut = items.some((other) => other.kind === 'term' && (other.expr.kind === 'period' || schema.column(other.expr)?.role === 'time') && !other.verbal);
+      const expr = headingsOf(scene) ?? byGrain(timeOf(scene), naturalGrain(timeOf(scene), scene), scene);
+      if (!isCut) intent.groups.unshift({ expr } satisfies Noun);
+      return;
+    }
+    case 'bins':
+      return once('bins', { width: item.width, count: item.count });
+    case 'distribution':
+      intent.distribution = true;
+      return;
+    case 'pivot':
+      intent.pivot = true;
+      return;
+    case 'chart':
+      intent.chart = { ...intent.chart, type: item.type ?? intent.chart?.type, layout: item.layout ?? intent.chart?.layout, orientation: item.orientation ?? intent.chart?.orientation };
+      return;
+    case 'channel':
+      intent.chart = { ...intent.chart };
+      if (!item.expr) return item.channel === 'facet' || item.channel === 'color' ? nouns.wantChannel(item.channel) : unplaced(item);
+      intent.chart[item.channel] = item.expr;
+      (item.channel === 'color' || item.channel === 'facet' ? intent.groups : intent.outputs).push({ expr: item.expr });
+      return;
+    case 'frame':
+      if (intent.frame && intent.frame.frame !== item.frame) unplaced(item);
+      intent.frame = { frame: item.frame, args: { ...intent.frame?.args, ...item.args } };
+      return;
+    case 'share':
+      return;
+    default:
+      unplaced(item);
+  }
+}

@@ -1,0 +1,283 @@
+import type { Expr } from '../../protocol/query.ts';
+import { aggregate, allOf, arithmetic, columnsOf, countRows, isAggregated, nodesOf, replaceIn, same, tablesOf, testedBy, where } from '../expressions.ts';
+import { giveUp, unplaced } from '../impasse.ts';
+import type { Intent, Noun } from '../intent.ts';
+import { columnExpr } from '../lexicon/schema.ts';
+import { namesRows, traitsOf } from '../lexicon/table-traits.ts';
+import { type Scene, tablesIn } from '../scene.ts';
+import { addsUp, aggregated, isMeasure, isTime } from '../term-facts.ts';
+import { LEVEL_WORDS } from '../words/column-names.ts';
+import { homeOf, picksOneRow } from './grain.ts';
+import { placeCondition } from './place-filters.ts';
+import { settlePicture } from './settle-picture.ts';
+import { settleSides, settleWindow } from './settle-series.ts';
+import { distinctNouns, sameNoun } from './sort-nouns.ts';
+
+const COST = { rowsAsCount: 0.5, rowsAsMoney: 0.3, assumedMeasure: 0.6, onlyMentioned: 0.2 };
+
+/** Makes explicit what a question leaves unsaid: what is counted, what is added up, and what a ranking goes by. */
+export function settle(asked: Intent, scene: Scene): Intent {
+  const intent: Intent = { ...asked, ranking: asked.ranking && { ...asked.ranking } };
+  if (intent.number) unplaced(intent.number);
+  settleScales(intent, scene);
+  settleOutputs(intent, scene);
+  settleSides(intent, scene);
+  settlePicture(intent, scene);
+  settleFigure(intent, scene);
+  settleLooseAggregate(intent, scene);
+  settleRanking(intent, scene);
+  settleHaving(intent, scene);
+  settleTotals(intent, scene);
+  settleWindow(intent, scene);
+  const counted = nodesOf([intent.outputs, intent.ranking?.by, intent.filters, intent.order]).some((node) => same(node, countRows())) ? countedTable(intent, scene) : undefined;
+  const { within, frame, ...rest } = intent;
+  const settled = counted ? replaceIn(rest, (expr) => (expr.kind === 'aggregate' && !expr.of && !expr.table ? { ...expr, table: counted } : undefined)) : rest;
+  refuseSummedLevels(settled, scene);
+  return { ...settled, within };
+}
+
+export function measuresIn({ outputs }: Intent, { schema }: Scene): Noun[] {
+  return outputs.filter(({ expr }) => expr && isMeasure(schema, expr));
+}
+
+/** "by revenue" ranks, sorts or sets an axis, depending on what else was said. */
+function settleScales(intent: Intent, scene: Scene): void {
+  const { schema } = scene;
+  const [scale, ...others] = intent.scales;
+  intent.scales = [];
+  if (!scale?.expr) return;
+  const figures = measuresIn(intent, scene);
+  if (intent.ranking && (!intent.ranking.by || isTime(schema, intent.ranking.by) && intent.ranking.count)) intent.ranking.by = scale.expr;
+  else if (intent.ranking && same(columnsOf(intent.ranking.by), columnsOf(scale.expr))) intent.ranking.by = scale.expr;
+  else if (intent.order.some(({ by }) => !by) && !(figures.some(({ expr }) => isAggregated(expr)) && !isAggregated(scale.expr))) intent.order = intent.order.map((key) => ({ ...key, by: key.by ?? scale.expr }));
+  else if (intent.window?.fn === 'rank' || isAggregated(scale.expr) || intent.frame) intent.outputs = [...intent.outputs, scale];
+  else if (figures.length || intent.distribution || intent.bins || intent.chart || intent.share || intent.groups.length) intent.groups = [scale, ...intent.groups];
+  else if (intent.outputs.every((noun) => !noun.expr) && (schema.column(scale.expr)?.stats.distinct ?? 99) <= 12 && !intent.listing) intent.groups = [scale];
+  else {
+    intent.outputs = [...intent.outputs, scale];
+    intent.order = [{ by: scale.expr, direction: 'desc' }, ...intent.order];
+    scene.cost += COST.onlyMentioned;
+  }
+  intent.groups = [...intent.groups, ...others.filter(({ expr }) => !isAggregated(expr))];
+  intent.outputs = [...intent.outputs, ...others.filter(({ expr }) => isAggregated(expr))];
+}
+
+/** A question with nothing asked for is about the rows that it mentions. */
+function settleOutputs(intent: Intent, scene: Scene): void {
+  const { schema } = scene;
+  const figures = measuresIn(intent, scene).map(({ expr }) => expr);
+  // "average price per order" is taken over the orders; it does not ask for one line each.
+  intent.groups = intent.groups.filter((group) => {
+    const isRows = !group.expr || (namesRows(schema, group.expr) && sameNoun(group, intent.per));
+    const ofSameRows = figures.length > 0 && tablesOf(figures).every((table) => table === homeOf(group)) && tablesOf(figures).length > 0;
+    if (!isRows || !ofSameRows) return true;
+    const isNamed = !sameNoun(group, intent.per) && traitsOf(schema, homeOf(group) ?? '').labels.length > 0 && !intent.chart && !intent.distribution;
+    if (figures.some(isAggregated) && isNamed && intent.groups.length === 1) return true;
+    if (!figures.some(isAggregated) && sameNoun(group, intent.per) && traitsOf(schema, homeOf(group) ?? '').isLedger) intent.aggregate ??= { fn: 'mean' };
+    else if (!figures.some(isAggregated) && !intent.chart && !intent.distribution && !intent.opposed) intent.outputs = [group, ...intent.outputs];
+    return false;
+  });
+  const subject = intent.ranking?.subject ?? intent.filters.find((filter) => filter.subject)?.subject;
+  const hasFigure = intent.share || intent.window || intent.groups.length > 0 || intent.filters.some(({ joined }) => joined === 'versus');
+  if (intent.outputs.length > 0 || (hasFigure && !intent.ranking?.subject)) return;
+  if (intent.ranking?.by && !subject && isAggregated(intent.ranking.by) && intent.filters.some(({ sides }) => sides)) return;
+  const table = intent.mentions[0] ?? scene.focus;
+  const isBare = !subject && intent.mentions.length === 0;
+  if (isBare && intent.filters.length === 0 && !intent.ranking && !intent.take && !intent.everything && intent.order.length === 0) unplaced();
+  intent.outputs = [subject ?? (table === undefined ? unplaced() : { table })];
+  scene.cost += isBare ? COST.assumedMeasure : COST.onlyMentioned;
+}
+
+/** Groups, shares and windows need a figure. With no number named, it is how many. */
+function settleFigure(intent: Intent, scene: Scene): void {
+  const { schema } = scene;
+  const isRanked = intent.ranking && (intent.ranking.by || intent.ranking.subject);
+  const needsFigure = intent.share || intent.window || intent.difference || (intent.totalled && !intent.ranking) || ((intent.groups.length > 0 || intent.pivot) && !isRanked && !intent.filters.some(({ condition }) => isAggregated(condition)));
+  if (needsFigure && measuresIn(intent, scene).length === 0) {
+    const [first, ...rest] = intent.outputs;
+    const isCountable = first && (!first.expr || (first.plural && (schema.column(first.expr)?.role === 'id' || intent.share?.part !== undefined || (intent.groups.length > 0 && !namesRows(schema, first.expr) && scene.cues.has('by')))));
+    const listsRows = intent.listing || intent.order.length > 0 && rest.length > 0 || intent.everything || (first && intent.groups.some((group) => picksOneRow(schema, [group], homeOf(first))));
+    const mustCount = intent.share || intent.window || intent.difference || intent.pivot;
+    const isSubject = first !== undefined && intent.groups.length === 0 && (intent.window?.fn === 'rank' || intent.ranking !== undefined) && !intent.difference;
+    if (first && isCountable && rest.length === 0 && (mustCount || !listsRows) && !isSubject) {
+      const { headline, isMoney } = traitsOf(schema, homeOf(first) ?? '');
+      const asMoney = !first.expr && headline && ((isMoney && !intent.share?.part) || (intent.totalled && !intent.share));
+      scene.cost += asMoney ? COST.rowsAsMoney : COST.rowsAsCount * Number(!intent.share);
+      intent.outputs = [{ expr: asMoney ? headline : first.expr ? aggregate('countDistinct', first.expr) : countRows(first.table) }];
+    } else if (!first || mustCount) {
+      const rows = intent.mentions.find((table) => !intent.groups.some((group) => group.table === table));
+      const headline = intent.totalled && !intent.share && scene.focus ? traitsOf(schema, scene.focus).headline : undefined;
+      const ranked = isSubject && intent.ranking?.by && !intent.share?.part ? intent.ranking.by : undefined;
+      if (!intent.share) scene.cost += COST.assumedMeasure;
+      intent.outputs = [...intent.outputs, { expr: ranked ?? headline ?? countRows(rows) }];
+    }
+  }
+  const part = intent.share?.part;
+  if (!part) return;
+  const [figure, ...others] = measuresIn(intent, scene);
+  if (!figure?.expr || others.length > 0) unplaced();
+  const whole = aggregated(schema, figure.expr, figure.plural && !addsUp(schema, figure.expr) ? 'count' : undefined);
+  const isRows = whole.kind === 'aggregate' && whole.fn === 'count';
+  const countsRows = isRows || (figure.plural === true && !isAggregated(figure.expr) && schema.column(figure.expr)?.type === 'decimal');
+  const table = tablesOf(whole)[0] ?? countedTable(intent, scene);
+  const when = allOf(part.map((filter) => placeCondition(filter.condition, table, scene))) ?? unplaced();
+  if (!countsRows && (whole.kind !== 'aggregate' || whole.fn === 'mean')) unplaced();
+  const share: Expr = countsRows ? { kind: 'rate', table, when } : arithmetic('/', where(whole, when), whole);
+  intent.outputs = intent.outputs.map((noun) => (noun === figure ? { expr: share } : noun));
+  if (intent.ranking && (!intent.ranking.by || same(intent.ranking.by, countRows()))) intent.ranking.by = share;
+  intent.share = undefined;
+}
+
+/** "on average" and "in total" apply to whichever number is bare. */
+function settleLooseAggregate(intent: Intent, scene: Scene): void {
+  const { schema } = scene;
+  const loose = intent.aggregate;
+  if (!loose) return;
+  const isBare = (expr: Expr | undefined): expr is Expr => expr !== undefined && isMeasure(schema, expr) && !isAggregated(expr);
+  const apply = (expr: Expr): Expr => (loose.fn === 'percentile' ? { ...aggregate(loose.fn, expr), percentile: loose.percentile ?? unplaced() } : aggregated(schema, expr, loose.fn));
+  const compared = intent.filters.find(({ condition, subject }) => subject && 'left' in condition && isBare(condition.left));
+  const counts = intent.outputs.filter(({ expr }) => expr?.kind === 'aggregate' && /^count/.test(expr.fn));
+  if (intent.outputs.some(({ expr }) => isBare(expr))) intent.outputs = intent.outputs.map((noun) => (isBare(noun.expr) ? { expr: apply(noun.expr) } : noun));
+  else if (isBare(intent.ranking?.by) && intent.ranking) intent.ranking.by = apply(intent.ranking.by);
+  else if (compared) intent.filters = intent.filters.map((filter) => (filter === compared && 'left' in filter.condition ? { ...filter, condition: { ...filter.condition, left: apply(filter.condition.left) } } : filter));
+  else if (loose.fn !== 'sum' && counts.length === 1 && intent.groups.length > 0) intent.outputs = intent.outputs.map((noun) => (noun === counts[0] && noun.expr ? { expr: aggregate(loose.fn, noun.expr) } : noun));
+  else if (loose.fn !== 'sum') unplaced();
+  else if (!isAggregated(intent.ranking?.by) && !nodesOf([intent.outputs, intent.filters]).some(isAggregated)) {
+    const headline = scene.focus === undefined ? undefined : traitsOf(schema, scene.focus).headline;
+    if (intent.outputs.some(({ expr }) => expr) || !headline) unplaced();
+    scene.cost += COST.assumedMeasure;
+    intent.outputs = [{ expr: apply(headline) }];
+  }
+}
+
+function settleRanking(intent: Intent, scene: Scene): void {
+  const { schema } = scene;
+  const { ranking } = intent;
+  if (!ranking) return;
+  if (!ranking.subject && intent.groups.length > 0 && intent.outputs.every(({ expr }) => expr && isMeasure(schema, expr))) {
+    intent.outputs = [...intent.groups, ...intent.outputs];
+    ranking.subject = intent.groups.at(-1);
+    intent.groups = [];
+  }
+  const { subject } = ranking;
+  const sorted = intent.order.find(({ by }) => by);
+  if (!ranking.by && sorted) {
+    intent.take = { count: ranking.count ?? 1 };
+    intent.order = intent.order.map((key) => ({ ...key, direction: key.direction ?? (key.alphabetical || ranking.end === 'low' ? 'asc' : 'desc') }));
+    intent.ranking = undefined;
+    return;
+  }
+  if (!ranking.by && intent.window && intent.window.fn !== 'rank') return;
+  ranking.by ??= measuresIn(intent, scene)[0]?.expr ?? assumedScale(intent, scene);
+  const { by } = ranking;
+  if (isAggregated(by) || !isMeasure(schema, by) || !subject || picksOneRow(schema, [subject], tablesOf(by)[0])) return;
+  const sibling = intent.outputs.find(({ expr }) => expr?.kind === 'aggregate' && same(expr.of, by))?.expr;
+  const { isLedger } = traitsOf(schema, tablesOf(by)[0] ?? '');
+  const isOwnRow = !isLedger && subject.expr && (intent.mentions.includes(tablesOf(by)[0] ?? '') || (homeOf(subject) === tablesOf(by)[0] && (schema.column(subject.expr)?.role !== 'category' || ranking.count !== undefined && !addsUp(schema, by))));
+  if (sibling || (!isOwnRow && (isLedger || addsUp(schema, by)))) ranking.by = sibling ?? aggregated(schema, by);
+}
+
+/** "top customers" goes by the main figure where there is one; otherwise the user is asked. */
+function assumedScale(intent: Intent, scene: Scene): Expr {
+  const { schema } = scene;
+  const home = (intent.ranking?.subject && homeOf(intent.ranking.subject)) ?? scene.focus ?? unplaced();
+  const tables = [home, ...schema.childrenOf(home)];
+  const [headline, rival] = tables.flatMap((table) => traitsOf(schema, table).headline ?? []);
+  scene.cost += COST.assumedMeasure;
+  if (intent.filters.some(({ sides }) => sides) && intent.mentions[0]) return countRows(intent.mentions[0]);
+  if (headline && !rival && traitsOf(schema, headline.table).isLedger) return headline;
+  const measures = tables.flatMap((table) => schema.table(table).columns.filter(({ role }) => role === 'measure').map(({ name }) => columnExpr(table, name)));
+  return giveUp({ why: 'whichMeasure', choices: measures.slice(0, 3).map(({ column }) => ({ text: `by ${column}` })) });
+}
+
+/** "months where revenue topped 100,000" tests each month's total, not each order. */
+function settleHaving(intent: Intent, scene: Scene): void {
+  const { schema } = scene;
+  intent.filters = intent.filters.map((filter) => {
+    const tested = testedBy(filter.condition);
+    const { subject } = filter;
+    const table = tablesOf(tested)[0];
+    if (!tested || !subject || !table || isAggregated(tested) || !/compare|between/.test(filter.condition.kind) || !addsUp(schema, tested)) return filter;
+    const isAsked = [...intent.outputs, ...intent.groups].some((noun) => sameNoun(noun, subject) || (noun.expr?.kind === 'aggregate' && (subject.expr ? same(noun.expr.of, subject.expr) : noun.expr.table === subject.table)) || (!subject.expr && homeOf(noun) === subject.table));
+    const isGroupOfCount = intent.groups.some((group) => sameNoun(group, subject)) && !intent.outputs.some(({ expr }) => columnsOf(expr).some((column) => same(column, tested)));
+    if (!isAsked || isGroupOfCount || picksOneRow(schema, [subject, ...intent.outputs.filter(({ expr }) => !isAggregated(expr))], table) || !traitsOf(schema, table).isLedger || isLevel(tested, scene) && !subject.expr?.kind.startsWith('period') && schema.column(subject.expr)?.role === 'category' && (schema.column(subject.expr)?.stats.distinct ?? 0) > 50) return filter;
+    const total = aggregated(schema, tested);
+    const condition = replaceIn(filter.condition, (expr) => (same(expr, tested) ? total : expr.kind === 'subquery' ? { kind: 'window', fn: 'mean', of: total } : undefined));
+    return { ...filter, condition };
+  });
+}
+
+function isLevel(expr: Expr, { schema }: Scene): boolean {
+  return expr.kind === 'column' && schema.mentions(expr.column, LEVEL_WORDS);
+}
+
+/** Whether each bare number column is listed row by row, or aggregated. */
+function settleTotals(intent: Intent, scene: Scene): void {
+  const { schema } = scene;
+  const bare = measuresIn(intent, scene).filter(({ expr }) => !isAggregated(expr));
+  const others = intent.outputs.filter((noun) => !bare.includes(noun) && !isAggregated(noun.expr));
+  const grain = [...intent.groups, ...others, isAggregated(intent.ranking?.by) ? intent.ranking?.subject : undefined, ...intent.filters.map(({ condition, subject }) => (isAggregated(condition) ? subject : undefined))];
+  const totals = nodesOf([intent.outputs, intent.ranking?.by, intent.filters, intent.order]).filter((node) => node.kind === 'aggregate' || node.kind === 'rate');
+  const shouldTotal = (noun: Noun, expr: Expr): boolean => {
+    const table = tablesOf(expr)[0] ?? '';
+    const { isLedger } = traitsOf(schema, table);
+    if (intent.chart?.type === 'scatter' || picksOneRow(schema, grain, table) && !totals.some((total) => same(columnsOf(total), columnsOf(expr)))) return false;
+    if (totals.length > 0) {
+      const isOnlyCounts = totals.every((total) => total.kind === 'aggregate' && /^count/.test(total.fn));
+      return !grain.some((other) => sameNoun(other, noun)) && !(isOnlyCounts && (grain.every((other) => !other) || !isLedger && intent.groups.length === 0));
+    }
+    if (intent.ranking) return false;
+    if (intent.groups.length > 0) return !(intent.listing && !isLedger) && !(others.length > 0 && !isLedger && !intent.chart);
+    if (intent.window || intent.share || intent.difference || (intent.chart && others.length > 0)) return true;
+    if (others.length > 0) return isLedger && !intent.listing && !noun.plural && !intent.take && others.every((other) => schema.column(other.expr)?.role !== 'id' && homeOf(other) !== undefined) && intent.order.every(({ by }) => !by || same(by, expr)) && addsUp(schema, expr);
+    if (intent.listing || intent.distinct || intent.take || intent.order.length > 0 || (noun.plural && !intent.totalled && !(isLedger && addsUp(schema, expr)))) return false;
+    if (isPinned(intent, table, scene)) return false;
+    return intent.totalled === true ? addsUp(schema, expr) || isLedger : isLedger && (addsUp(schema, expr) || !intent.mentions.includes(table) || !scene.cues.has('of'));
+  };
+  intent.outputs = distinctNouns(intent.outputs.map((noun) => (bare.includes(noun) && noun.expr && shouldTotal(noun, noun.expr) ? { expr: totals.find((total) => total.kind === 'aggregate' && !total.where && same(total.of, noun.expr) && isAggregated(intent.ranking?.by)) ?? aggregated(schema, noun.expr) } : noun)));
+  const isGrouped = totals.length > 0 || intent.outputs.some(({ expr }) => isAggregated(expr));
+  intent.order = intent.order.map((key) => {
+    const { by } = key;
+    if (!by || !isGrouped || !isMeasure(schema, by) || isAggregated(by) || picksOneRow(schema, grain, tablesOf(by)[0]) || [...grain, ...intent.outputs].some((noun) => same(noun?.expr, by))) return key;
+    return { ...key, by: intent.outputs.find(({ expr }) => expr?.kind === 'aggregate' && same(expr.of, by))?.expr ?? aggregated(schema, by) };
+  });
+}
+
+/** Whether the filters leave about one row, as "Japan" and "2007" do in a table of countries by year. */
+function isPinned(intent: Intent, table: string, { schema }: Scene): boolean {
+  const rows = intent.filters.reduce((left, { condition }) => {
+    const column = testedBy(condition);
+    const facts = tablesOf(column)[0] === table ? schema.column(column) : undefined;
+    const isOne = (condition.kind === 'in' && condition.values.length === 1) || (condition.kind === 'compare' && condition.op === '=') || (condition.kind === 'during' && condition.period.kind === 'calendar' && (facts?.type === 'integer' || (facts?.type === 'date' && condition.period.grain === 'day')));
+    return facts && isOne ? left / Math.max(1, facts.stats.distinct) : left;
+  }, schema.table(table).rowCount);
+  return rows > 0.9 && rows <= 1.1;
+}
+
+/** What "the count" counts: the finest table named, unless the result has one line for each of its rows. */
+function countedTable(intent: Intent, scene: Scene): string {
+  const { schema } = scene;
+  const grain = [...intent.groups, ...intent.outputs.filter(({ expr }) => !isAggregated(expr)), intent.ranking?.subject];
+  const named = tablesIn(intent);
+  const finest = named.filter((table) => !picksOneRow(schema, grain, table)).sort((a, b) => Number(schema.determines(b, a)) - Number(schema.determines(a, b)) || Number(intent.mentions.includes(b)) - Number(intent.mentions.includes(a)))[0];
+  if (finest) return finest;
+  const home = named[0] ?? scene.focus ?? unplaced();
+  const [child, rival] = named.length ? schema.childrenOf(home) : [];
+  if (!child) return grain.some((noun) => noun && !noun.expr) ? unplaced() : home;
+  scene.cost += COST.assumedMeasure;
+  return rival ? unplaced() : child;
+}
+
+/** Adding up a population over the years of a panel counts everyone many times, so the year is asked for. */
+function refuseSummedLevels(intent: Intent, scene: Scene): void {
+  const { schema } = scene;
+  for (const node of nodesOf([intent.outputs, intent.ranking?.by, intent.filters])) {
+    if (node.kind !== 'aggregate' || node.fn !== 'sum' || !node.of || !isLevel(node.of, scene)) continue;
+    const table = tablesOf(node.of)[0] ?? '';
+    const { time, key } = traitsOf(schema, table);
+    const stats = schema.column(time)?.stats;
+    const isPanel = stats !== undefined && key.length !== 1 && stats.distinct > 1 && stats.distinct * 2 < stats.present;
+    const isCut = columnsOf([intent.outputs, intent.groups, intent.filters]).some((column) => same(column, time));
+    if (isPanel && !isCut) giveUp({ why: 'whichPeriod', choices: [{ text: `in ${String(stats.max).slice(0, 10)}` }, { text: `by ${time?.column}` }] });
+  }
+}

@@ -1,0 +1,117 @@
+import type { Expr } from '../protocol/query.ts';
+import { columnsOf, nodesOf, replaceIn, same, unique } from './expressions.ts';
+import type { Obstacle } from './impasse.ts';
+import type { Lexicon } from './lexicon/lexicon.ts';
+import type { Schema } from './lexicon/schema.ts';
+import type { Messages } from './messages.ts';
+import type { Reading } from './read.ts';
+import type { Lattice } from './tagging/lattice.ts';
+import type { Tag } from './tagging/tag.ts';
+import { explainUnknown, reworded } from './unknown-words.ts';
+import type { Choice, Verdict } from './verdict.ts';
+
+type Call = Extract<Reading, { outcome: 'call' }>;
+
+/** Plans closer in cost than this are too close to call. */
+const MARGIN = 0.12;
+/** A plan that costs this much more than the plainest wording rests on strained words. */
+const MOST_STRAIN = 2.2;
+const MOST_CHOICES = 3;
+
+/** Answers when one plan accounts for every word and clears the margin; otherwise asks, or says what is in the way. */
+export function decide(readings: Reading[], lattice: Lattice, lexicon: Lexicon, say: Messages): Verdict {
+  const [plainest] = readings;
+  const isDecisive = (reading: Reading): boolean => reading.outcome !== 'blocked' || 'choices' in reading.obstacle;
+  const best = readings.find(isDecisive);
+  if (!plainest) return { outcome: 'decline', text: say.unclear };
+  if (plainest.outcome === 'blocked' && (!best || best.cost - plainest.cost > MOST_STRAIN)) return explain(plainest.obstacle, lattice, say);
+  switch (best?.outcome) {
+    case 'unknown':
+      return explainUnknown(best.words, best.path, lattice, lexicon, say);
+    case 'blocked':
+      return explain(best.obstacle, lattice, say);
+    case 'chat': {
+      const topic = (['help', 'thanks', 'greeting'] as const).find((cue) => best.cues.has(cue));
+      return topic ? { outcome: 'chat', text: say[topic] } : { outcome: 'decline', text: say.nothingAsked };
+    }
+    case 'call': {
+      const rivals = readings.filter((reading): reading is Call => reading.outcome === 'call' && reading.cost - best.cost < MARGIN);
+      return askWhichColumn(best, rivals, lattice, lexicon.schema, say) ?? askDateOrder(best, lattice, lexicon.schema, say) ?? accept(best, lattice, say);
+    }
+    default:
+      return { outcome: 'decline', text: say.unclear };
+  }
+}
+
+function textOf({ from, to }: Tag, { question, tokens }: Lattice): string {
+  return question.slice(tokens[from]?.start, tokens[to - 1]?.end);
+}
+
+function accept({ call, intent, followUp, remarks, path }: Call, lattice: Lattice, say: Messages): Verdict {
+  const corrections = lattice.tokens.flatMap(({ text, lower, isCorrected }) => (isCorrected ? [say.readAs(text, `“${lower}”`)] : []));
+  const standIns = path.tags.flatMap((tag) => (tag.readAs && tag.readAs.toLowerCase() !== textOf(tag, lattice).toLowerCase() ? [say.readAs(textOf(tag, lattice), tag.readAs)] : []));
+  const isByYear = nodesOf([intent.groups, intent.filters]).some((node) => node.kind === 'period' || node.kind === 'during');
+  const remarked = remarks.flatMap((remark) => (remark.about === 'onlyWithSome' ? [say.onlyWithSome(remark.table, remark.of)] : isByYear ? [] : [say.everyYear]));
+  return { outcome: 'call', call, intent, followUp, notes: unique([...corrections, ...standIns, ...remarked]) };
+}
+
+function askWhichColumn(best: Call, rivals: Call[], lattice: Lattice, schema: Schema, say: Messages): Verdict | undefined {
+  // A key and the column that it points at give the same answer.
+  const target = (expr: Expr): Expr => {
+    const to = schema.referenceOf(expr)?.to;
+    return to ? { kind: 'column', table: to.table, column: to.columns[0] ?? '' } : expr;
+  };
+  const slotOf = (tag: Tag | undefined): unknown => (tag?.table === undefined ? undefined : replaceIn(columnsOf(tag.meanings)[0], (expr) => (expr.kind === 'column' ? target(expr) : undefined)) ?? tag.table);
+  for (const tag of best.path.tags) {
+    const options = rivals
+      .filter((rival) => rival === best || !same(rival.call, best.call))
+      .map((rival) => rival.path.tags.find(({ from, to, meanings }) => from === tag.from && to === tag.to && meanings[0]?.kind === tag.meanings[0]?.kind))
+      .filter((option, at, all): option is Tag => slotOf(option) !== undefined && all.findIndex((other) => same(slotOf(other), slotOf(option))) === at);
+    if (options.length < 2) continue;
+    const said = textOf(tag, lattice);
+    const spansTables = new Set(options.map(({ table }) => table)).size > 1;
+    const at = { start: lattice.tokens[tag.from]?.start ?? 0, end: lattice.tokens[tag.to - 1]?.end ?? 0 };
+    const choices = options
+      .map(({ meanings: [meaning], table = '' }): Choice => {
+        const column = columnsOf(meaning)[0]?.column;
+        const name = [spansTables || !column ? table : '', column].filter(Boolean).join(' ');
+        const value = meaning?.kind === 'value' && meaning.values.length === 1 && schema.column(meaning.column)?.role !== 'flag' ? meaning.values[0] : undefined;
+        const keepsWords = meaning?.kind === 'extreme' || meaning?.kind === 'comparator' || (meaning?.kind === 'value' && schema.column(meaning.column)?.role !== 'flag');
+        const shown = reworded(lattice.question, { at, text: !keepsWords ? name : meaning?.kind === 'value' ? `${name} ${said}` : `${said} ${name}` });
+        const stands = value === undefined ? (keepsWords ? undefined : (column ?? table)) : `${column} = ${value}`;
+        return { shown, label: name, question: stands ? lattice.question : shown, lesson: stands ? { kind: 'choice', table, phrase: said, meaning: stands } : undefined };
+      })
+      .sort((a, b) => (a.label < b.label ? -1 : 1))
+      .slice(0, MOST_CHOICES);
+    return { outcome: 'ask', text: say.whichColumn(said, choices.map(({ label }) => label)), choices };
+  }
+  return undefined;
+}
+
+/** Text that may be dates is asked about the first time that a question treats it as time. */
+function askDateOrder({ intent, call }: Call, { question }: Lattice, schema: Schema, say: Messages): Verdict | undefined {
+  const timed = [nodesOf(call.args.query).filter(({ kind }) => kind !== 'column' && kind !== 'missing'), intent.ranking?.by, intent.order];
+  const column = columnsOf(timed).find((expr) => schema.column(expr)?.undecidedDate);
+  return column && dateOrderQuestion(column, question, schema, say);
+}
+
+export function dateOrderQuestion(column: Extract<Expr, { kind: 'column' }>, question: string, schema: Schema, say: Messages): Verdict {
+  const choice = (shown: string, order: 'dmy' | 'mdy'): Choice => ({ shown, label: `${shown} ${order}`, question, dateOrder: { column, order } });
+  return { outcome: 'ask', text: say.dateOrder(column.column, schema.column(column)?.undecidedDate?.example ?? ''), choices: [choice(say.dayFirst, 'dmy'), choice(say.monthFirst, 'mdy')] };
+}
+
+function explain(obstacle: Obstacle, { question }: Lattice, say: Messages): Verdict {
+  if (obstacle.why === 'noTime') return { outcome: 'decline', text: say.noTime };
+  if (obstacle.why === 'unconnected') return { outcome: 'decline', text: say.unconnected(...obstacle.tables) };
+  if (obstacle.why === 'unplaced') {
+    const words = obstacle.at && question.slice(obstacle.at.start, obstacle.at.end);
+    return { outcome: 'decline', text: words ? say.unplaced(words) : say.unclear, unknown: words ? [words] : undefined };
+  }
+  if (obstacle.choices.length === 0) return { outcome: 'decline', text: say.unclear };
+  const { rememberAs } = obstacle;
+  const choices = obstacle.choices.map((rewording): Choice => {
+    const shown = reworded(question, rewording);
+    return { shown, label: rewording.text, question: rememberAs ? question : shown, lesson: rememberAs && { kind: 'choice', ...rememberAs, meaning: rewording.text.replace(/^via /, '') } };
+  });
+  return { outcome: 'ask', text: say[obstacle.why], choices };
+}

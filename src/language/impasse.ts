@@ -1,0 +1,27 @@
+import type { Span } from './item.ts';
+
+/** A way to reword the question: `text` replaces the span `at`, or is added at the end. */
+export type Rewording = { text: string; at?: Span };
+
+export type Obstacle =
+  | { why: 'unplaced'; at?: Span }
+  | { why: 'noTime' }
+  | { why: 'unconnected'; tables: [string, string] }
+  | { why: 'whichMeasure' | 'whichJoin' | 'whichAverage' | 'whichPeriod'; choices: Rewording[]; rememberAs?: { table: string; phrase: string } };
+
+/** Ends one reading of a question. Most readings end this way, so it is no Error and carries no stack. */
+export class Impasse {
+  readonly obstacle: Obstacle;
+
+  constructor(obstacle: Obstacle) {
+    this.obstacle = obstacle;
+  }
+}
+
+export function giveUp(obstacle: Obstacle): never {
+  throw new Impasse(obstacle);
+}
+
+export function unplaced(item?: { at: Span }): never {
+  return giveUp({ why: 'unplaced', at: item?.at });
+}

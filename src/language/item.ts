@@ -1,0 +1,145 @@
+import type { Scalar } from '../protocol/catalog.ts';
+import type { ChartRequest, ChartType } from '../protocol/chart.ts';
+import type { Grain } from '../protocol/period.ts';
+import type { AggregateFn, ColumnExpr, Comparator, Condition, DatePart, Direction, Expr, WindowExpr } from '../protocol/query.ts';
+import type { Frame } from '../protocol/tool-call.ts';
+import type { LiteralValue } from './literal.ts';
+
+/** Small words that say how the next item relates to what came before. They are never items themselves. */
+export type Link =
+  | 'of'
+  | 'in'
+  | 'from'
+  | 'to'
+  | 'with'
+  | 'is'
+  | 'verb'
+  | 'that'
+  | 'owns'
+  | 'by'
+  | 'each'
+  | 'per'
+  | 'across'
+  | 'and'
+  | 'or'
+  | 'both'
+  | 'versus'
+  | 'than'
+  | 'as'
+  | 'comma'
+  | 'stop'
+  | 'gloss'
+  | 'which'
+  | 'list'
+  | 'show'
+  | 'does'
+  | 'all'
+  | 'article'
+  | 'their'
+  | 'howMuch'
+  | 'together'
+  | 'own'
+  | Cue;
+
+/** Links that colour the whole question, most of them by tying it to the one before. */
+export type Cue =
+  | 'refer'
+  | 'it'
+  | 'there'
+  | 'whatAbout'
+  | 'instead'
+  | 'also'
+  | 'only'
+  | 'remove'
+  | 'compare'
+  | 'split'
+  | 'overall'
+  | 'everything'
+  | 'greeting'
+  | 'thanks'
+  | 'help';
+
+export type End = 'high' | 'low';
+export type Channel = keyof Pick<ChartRequest, 'x' | 'y' | 'color' | 'size' | 'facet'>;
+
+export type Meaning =
+  | Exclude<LiteralValue, { kind: 'number' }>
+  | (Extract<LiteralValue, { kind: 'number' }> & { unit?: string })
+  /** A column, or anything computed from columns. `verbal` marks a column named by a verb: "hired", "earns". */
+  | { kind: 'term'; expr: Expr; plural?: boolean; verbal?: boolean; owner?: string }
+  /** A table's rows. Without `table`, those of whichever table the question is about. */
+  | { kind: 'entity'; table?: string; plural?: boolean; verbal?: boolean; unnamed?: boolean }
+  | { kind: 'value'; column: ColumnExpr; values: Scalar[] }
+  /** `sides` are its alternatives, and `joined` is how the question set them beside each other. */
+  | { kind: 'condition'; condition: Condition; sides?: Condition[]; joined?: 'or' | 'and' | 'both' | 'versus' }
+  /** "with no orders". */
+  | { kind: 'absent'; table: string }
+  /** Any word, taken as text to search for. */
+  | { kind: 'raw'; text: string }
+  | { kind: 'aggregate'; fn: AggregateFn; percentile?: number }
+  | { kind: 'count' }
+  | { kind: 'distinct' }
+  /** amount: "most orders". common: "most frequent". rank: "top", "best". value: "highest". bound: "maximum". */
+  | { kind: 'extreme'; end: End; sense: 'amount' | 'common' | 'rank' | 'value' | 'bound'; by?: Expr; count?: number; offset?: number }
+  /** `by` is the column that an adjective implies; `open` waits for a "than"; `trailing` follows its number. */
+  | { kind: 'comparator'; op: Comparator; by?: Expr; open?: boolean; trailing?: boolean }
+  | { kind: 'between' }
+  | { kind: 'not'; sense: 'not' | 'no' | 'except' }
+  | { kind: 'missing' }
+  | { kind: 'present' }
+  | { kind: 'match'; mode: 'contains' | 'starts' | 'ends' }
+  | { kind: 'sort'; by?: Expr; direction?: Direction; alphabetical?: boolean }
+  | { kind: 'position'; pick: 'first' | 'last' | 'random'; count?: number }
+  | { kind: 'grain'; grain: Grain; adverb?: boolean; plural?: boolean }
+  | { kind: 'part'; part: DatePart }
+  | { kind: 'overTime' }
+  /** The period before or after the one last asked about. */
+  | { kind: 'shift'; grain: Grain; offset: number }
+  | { kind: 'unit'; unit: string }
+  | { kind: 'times' }
+  | { kind: 'share' }
+  | { kind: 'operator'; op: '+' | '-' | '*' | '/' }
+  /** "difference between A and B", "ratio of A to B". */
+  | { kind: 'relation'; op: '-' | '/' | '+' }
+  | { kind: 'duration' }
+  | { kind: 'bracket'; side: 'open' | 'close' }
+  | ({ kind: 'window'; percent?: boolean } & Pick<WindowExpr, 'fn' | 'size' | 'lag' | 'direction'> & { grain?: Grain })
+  | { kind: 'bins'; width?: number; count?: number }
+  | { kind: 'distribution' }
+  | { kind: 'pivot' }
+  | ({ kind: 'chart'; type?: ChartType } & Pick<ChartRequest, 'layout' | 'orientation'>)
+  | { kind: 'channel'; channel: Channel; expr?: Expr }
+  | { kind: 'ask'; about: 'who' | 'when' | 'where' }
+  /** "type" in "weather type": adds nothing beside a noun. */
+  | { kind: 'generic'; after: 'any' | 'category' | 'measure' | 'value' }
+  /** A verb that only relates things: "belongs", "produced". */
+  | { kind: 'relating'; neutral: boolean; form: 'base' | 'present' | 'participle' }
+  | { kind: 'frame'; frame: Frame; args: Record<string, unknown> }
+  | { kind: 'unknown' };
+
+export type Kind = Meaning['kind'];
+export type MeaningOf<K extends Kind> = Extract<Meaning, { kind: K }>;
+
+/** A meaning in its place in the question, with the links that lead up to it. Offsets count characters. */
+export type Item<K extends Kind = Kind> = MeaningOf<K> & {
+  at: Span;
+  lead: readonly Link[];
+  /** Conditions that stood before a noun: "online" in "online revenue". */
+  modifiers?: Modifier[];
+};
+export type Modifier = MeaningOf<'condition'>;
+export type Span = { start: number; end: number };
+
+export function leads(item: Pick<Item, 'lead'> | undefined, ...links: Link[]): boolean {
+  return item !== undefined && links.some((link) => item.lead.includes(link));
+}
+
+/** Nothing but an article or a possessive stands between this item and the one before. */
+export function isTight(item: Item): boolean {
+  return item.lead.every((link) => link === 'article' || link === 'owns' || link === 'all' || link === 'own' || link === 'their' || link === 'refer');
+}
+
+/** This item goes on with the phrase before it, rather than starting another. */
+export function continues(item: Item): boolean {
+  return !leads(item, 'and', 'or', 'comma', 'stop', 'by', 'each', 'per', 'across', 'versus', 'gloss', 'list', 'show');
+}

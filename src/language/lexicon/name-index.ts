@@ -1,0 +1,184 @@
+import { stemmer } from 'stemmer';
+import { push } from '../multimap.ts';
+import { hasChinese, squash } from '../tokens.ts';
+import { GENERIC_NAME_WORDS, UNITS } from '../words/column-names.ts';
+import { type Paraphrase, paraphrasesOf } from './paraphrases.ts';
+import type { Schema } from './schema.ts';
+import { nameVariants } from './split-name.ts';
+import { traitsOf } from './table-traits.ts';
+import { isCommonWord, singular } from './word-forms.ts';
+
+/** A table, or with `column` one of its columns. */
+export type Named = { table: string; column?: string };
+export type NameMatch = Named & { length: number; cost: number; inexact: boolean };
+
+type Name = { named: Named; words: string[]; ownWords: ReadonlySet<string>; cost: number };
+type Attempt = { name: Name; used: number; last: number; cost: number; inexact: boolean; loose: boolean };
+
+const COST = { stem: 0.35, clipped: 0.5, reordered: 0.1, generic: 0.15, modifier: 0.7, head: 1.1, further: 0.08, onlyOwnWord: 0.9, rowName: 0.2 };
+const LONGEST_NAME = 10;
+const LONGEST_PARAPHRASE = 5;
+const INNER_WORDS = new Set(['of', 'the', 'in', 'for', 'to', 'on', "'s", 'a', 'their', '(', ')', '/', '.']);
+const TABLE_FILLERS = /^(\d+|data|dataset|table|tbl|export|final|list|info|ref|all|dim|fact|raw|clean|sheet|report|copy|v|表)$/;
+const UNIT_WORDS = new Set(UNITS.flatMap(({ words }) => words.split('|')).concat('mph', 'million', 'billion', 'thousand'));
+
+/** Finds the tables and columns that a run of words may name, in any order and with words left out. */
+export class NameIndex {
+  private readonly exact = new Map<string, Named[]>();
+  private readonly byWord = new Map<string, Name[]>();
+  private readonly byStem = new Map<string, string[]>();
+  /** Name words that look cut short, as "enr" is from "enrollment". */
+  private readonly clipped = new Set<string>();
+
+  constructor(schema: Schema) {
+    for (const table of schema.tables) {
+      const { rowName } = traitsOf(schema, table.name);
+      const tableWords = schema.words(table.name);
+      this.add({ table: table.name }, table.name, tableWords, new Set(tableWords.filter((word) => TABLE_FILLERS.test(word))), 0);
+      if (rowName && traitsOf(schema, table.name).key.every((key) => schema.column(key)?.role === 'id' && !schema.referenceOf(key))) {
+        this.add({ table: table.name }, '', rowName, new Set(), COST.rowName);
+      }
+      const tableNames = [...nameVariants(tableWords), ...nameVariants(rowName ?? [])].flat();
+      for (const column of table.columns) {
+        const words = schema.words(column.name);
+        const own = words.filter((word) => tableNames.some((name) => name === word || (name.startsWith(word) && (word.length === 1 || !isCommonWord(word)))));
+        this.add({ table: table.name, column: column.name }, column.name, words, new Set(own.length ? nameVariants(own).flat() : own), 0);
+      }
+    }
+  }
+
+  vocabulary(): Iterable<string> {
+    return this.byWord.keys();
+  }
+
+  knows(word: string): boolean {
+    return this.exact.has(word) || this.nameWordsFor(singular(word)).size > 0;
+  }
+
+  /** For each position in `words`, the names that start there. */
+  matchAll(words: string[]): NameMatch[][] {
+    const steps = words.map((_, start) => this.stepsFrom(words, start));
+    return words.map((_, start) => this.matchFrom(words, steps, start));
+  }
+
+  /** What a whole phrase may name. */
+  lookUp(words: string[]): NameMatch[] {
+    return (this.matchAll(words)[0] ?? []).filter(({ length }) => length === words.length);
+  }
+
+  private add(named: Named, spelling: string, written: string[], ownWords: ReadonlySet<string>, cost: number): void {
+    if (spelling) push(this.exact, squash(spelling), named);
+    for (const words of nameVariants(written.slice(0, 24))) {
+      const name = { named, words, ownWords, cost };
+      for (const word of new Set(words)) {
+        if (!this.byWord.has(word) && /^[a-z]{3,}$/.test(word)) {
+          push(this.byStem, stemmer(word), word);
+          if (!isCommonWord(word)) this.clipped.add(word);
+        }
+        push(this.byWord, word, name);
+      }
+    }
+  }
+
+  private nameWordsFor(word: string): Map<string, number> {
+    const found = new Map<string, number>();
+    if (/^[a-z]{3,}$/.test(word)) {
+      for (let length = 3; length < word.length - 1 && length < 7; length++) {
+        if (this.clipped.has(word.slice(0, length))) found.set(word.slice(0, length), COST.clipped);
+      }
+      for (const relative of this.byStem.get(stemmer(word)) ?? []) found.set(relative, COST.stem);
+    }
+    if (this.byWord.has(word)) found.set(word, 0);
+    return found;
+  }
+
+  private stepsFrom(words: string[], start: number): Step[] {
+    const steps: Step[] = [];
+    for (let length = 1; length <= LONGEST_PARAPHRASE && start + length <= words.length; length++) {
+      for (const paraphrase of paraphrasesOf(words.slice(start, start + length))) {
+        // A stand-in for a stand-in is too far from what was said.
+        const options = paraphrase.words.map((word) => (paraphrase.cost > 0.5 ? new Map(this.byWord.has(word) ? [[word, 0]] : []) : this.nameWordsFor(word)));
+        if (options.length && options.every(({ size }) => size > 0)) steps.push({ length, paraphrase, options });
+      }
+    }
+    return steps;
+  }
+
+  private matchFrom(words: string[], steps: Step[][], start: number): NameMatch[] {
+    const matches = new Map<Named, Map<number, NameMatch>>();
+    const offer = (named: Named, length: number, cost: number, inexact: boolean): void => {
+      const byLength = matches.get(named) ?? new Map<number, NameMatch>();
+      matches.set(named, byLength);
+      if (cost < (byLength.get(length)?.cost ?? Number.POSITIVE_INFINITY)) byLength.set(length, { ...named, length, cost, inexact });
+    };
+    const extend = (attempt: Attempt, position: number, step: Step): void => {
+      const next = advance(attempt, step);
+      if (!next) return;
+      const end = position + step.length;
+      const lack = costOfMissingWords(next);
+      if (lack !== undefined) offer(next.name.named, end - start, next.cost + lack, next.inexact || lack >= COST.head);
+      for (let at = end; at < Math.min(words.length, end + 3); at++) {
+        for (const following of steps[at] ?? []) extend(next, at, following);
+        if (!INNER_WORDS.has(words[at] ?? '')) break;
+      }
+    };
+    for (const step of steps[start] ?? []) {
+      for (const word of step.options[0]?.keys() ?? []) {
+        for (const name of this.byWord.get(word) ?? []) extend({ name, used: 0, last: -1, cost: name.cost, inexact: false, loose: false }, start, step);
+      }
+    }
+    let spelled = '';
+    for (let length = 1; length <= LONGEST_NAME && start + length <= words.length; length++) {
+      const word = squash(words[start + length - 1] ?? '');
+      if (!word && length === 1) break;
+      spelled += word;
+      if (word) for (const named of this.exact.get(spelled) ?? this.exact.get(singular(spelled)) ?? []) offer(named, length, 0, false);
+    }
+    return [...matches.values()].flatMap((byLength) => [...byLength.values()]);
+  }
+}
+
+type Step = { length: number; paraphrase: Paraphrase; options: Map<string, number>[] };
+
+function advance(attempt: Attempt, { paraphrase, options }: Step): Attempt | undefined {
+  let { used, last, cost } = attempt;
+  for (const choices of options) {
+    const index = attempt.name.words.findIndex((word, at) => !(used & (1 << at)) && choices.has(word));
+    const word = attempt.name.words[index];
+    if (word === undefined) return undefined;
+    if (last >= 0 && index !== last + 1 && hasChinese(word)) return undefined;
+    cost += (choices.get(word) ?? 0) + (index < last ? COST.reordered : 0);
+    used |= 1 << index;
+    last = index;
+  }
+  // The other words of a name vouch for a stand-in among them.
+  const stretch = attempt.used ? paraphrase.cost * 0.7 : paraphrase.cost;
+  return { ...attempt, used, last, cost: cost + stretch, inexact: attempt.inexact || paraphrase.cost > 0.5, loose: attempt.loose || paraphrase.loose === true };
+}
+
+function costOfMissingWords({ name, used, loose }: Attempt): number | undefined {
+  const { words, ownWords, named } = name;
+  const matched = words.filter((_, at) => used & (1 << at));
+  if (matched.length === words.length) return 0;
+  if (matched.every((word) => word.length < 3 && word !== 'id' && !hasChinese(word))) return undefined;
+  if (matched.length === 1 && hasChinese(matched.join(''))) return undefined;
+  const isMinor = (word: string, at: number): boolean => GENERIC_NAME_WORDS.has(word) || (at > 0 && UNIT_WORDS.has(word) && words.length > 1 && !hasChinese(word));
+  const head = words.findLastIndex((word, at) => !isMinor(word, at) && !ownWords.has(word));
+  const onlyOwn = matched.every((word) => ownWords.has(word));
+  if (onlyOwn && (named.column === undefined || head >= 0)) return named.column === undefined ? undefined : COST.onlyOwnWord + COST.head;
+  let minor = 0;
+  let major = 0;
+  for (const [at, word] of words.entries()) {
+    if (used & (1 << at)) continue;
+    if (ownWords.has(word)) minor += 0.02;
+    else if (isMinor(word, at)) minor += COST.generic;
+    else major = (major ? COST.further : 0) + Math.max(major, at === head && !matched.some(isClassWord) ? COST.head : COST.modifier);
+  }
+  if (loose && major >= COST.head) return undefined;
+  return Math.min(minor, 0.3) + major + (onlyOwn ? COST.onlyOwnWord : 0);
+}
+
+/** "name" or "date" is what its column is, whichever words come before it. */
+function isClassWord(word: string): boolean {
+  return /^(id|name|date|type|code|status|description|amount|time|detail)$/.test(word);
+}

@@ -1,0 +1,52 @@
+import { push } from '../multimap.ts';
+import { RELATED, SYNONYMS } from '../thesaurus/index.ts';
+import { joinWords, wordsOf } from '../tokens.ts';
+import { phraseKey } from '../words/phrase-book.ts';
+import { expansionsOf } from './split-name.ts';
+import { baseForms, singular } from './word-forms.ts';
+
+/** Other words for a stretch of the question. A loose one only hints at its meaning, as "earn" does at salary. */
+export type Paraphrase = { words: string[]; cost: number; loose?: boolean };
+
+const COST = { joined: 0.2, abbreviation: 0.3, synonym: 0.7, related: 1.2, eachRelatedRank: 0.25 };
+
+let synonymGroups: Map<string, string[][]> | undefined;
+
+function synonymsOf(phrase: string): string[] {
+  if (!synonymGroups) {
+    synonymGroups = new Map();
+    for (const group of SYNONYMS) {
+      for (const member of group) {
+        const key = /^[a-z]+$/.test(member) ? singular(member) : joinWords(wordsOf(phraseKey(member)).map(singular));
+        push(synonymGroups, key, group);
+      }
+    }
+  }
+  return synonymGroups.get(phrase)?.flat() ?? [];
+}
+
+export function paraphrasesOf(words: string[]): Paraphrase[] {
+  const [first = '', ...rest] = words;
+  const found = new Map<string, Paraphrase>();
+  const add = (phrase: string, cost: number, loose?: boolean): void => {
+    if (cost < (found.get(phrase)?.cost ?? Number.POSITIVE_INFINITY)) found.set(phrase, { words: wordsOf(phrase).map(singular), cost, loose });
+  };
+  const phrase = joinWords(words.map(singular));
+  if (words.length === 1) add(first, 0);
+  if (words.length === 2 && /^[a-z]/.test(first)) for (const base of baseForms(first)) add(base + rest[0], COST.joined);
+  for (const expansion of new Set([...expansionsOf(joinWords(words)), ...expansionsOf(phrase)])) {
+    add(expansion, COST.abbreviation);
+    for (const synonym of synonymsOf(expansion)) add(synonym, COST.abbreviation + COST.synonym);
+  }
+  for (const synonym of synonymsOf(phrase)) if (words.length === 1 || synonym !== phrase) add(synonym, COST.synonym);
+  for (const base of baseForms(first)) {
+    const key = joinWords([base, ...rest]);
+    const related = Object.hasOwn(RELATED, key) ? (RELATED[key] ?? []) : [];
+    for (const [rank, concept] of related.entries()) add(concept, COST.related + Math.min(rank, 4) * COST.eachRelatedRank, true);
+  }
+  return [...found.values()];
+}
+
+export function isInThesaurus(word: string): boolean {
+  return paraphrasesOf([word]).length > 1;
+}

@@ -1,0 +1,74 @@
+import type { Catalog, Relationship } from '../protocol/catalog.ts';
+import type { Language } from '../protocol/language.ts';
+import type { Lesson } from '../protocol/lesson.ts';
+import type { Calendar } from '../protocol/period.ts';
+import type { Frame } from '../protocol/tool-call.ts';
+import { decide } from './decide.ts';
+import { type Definitions, definedTags, keyOfPhrase, understand } from './definitions.ts';
+import { nodesOf, tablesOf } from './expressions.ts';
+import type { Intent } from './intent.ts';
+import { Lexicon } from './lexicon/lexicon.ts';
+import { columnExpr } from './lexicon/schema.ts';
+import { MESSAGES } from './messages.ts';
+import { readAll, type Setting } from './read.ts';
+import { buildLattice } from './tagging/lattice.ts';
+import { findTeaching, type Teaching } from './teaching.ts';
+import { normalise } from './tokens.ts';
+import type { Verdict } from './verdict.ts';
+
+export const LONGEST_QUESTION = 600;
+
+export type PlanOptions = {
+  calendar: Calendar;
+  language?: Language;
+  lessons?: Lesson[];
+  /** What the last answered question asked, for a follow-up to edit. */
+  previous?: Intent;
+};
+
+export type Planner = {
+  readonly lexicon: Lexicon;
+  plan(question: string, options: PlanOptions): Verdict;
+  /** Makes known the cells that a search of a large table found. */
+  addValues(found: { table: string; column: string; value: string }[]): void;
+};
+
+/** Turns questions about one catalog into tool calls. Pure: no clock, no data, no network. */
+export function createPlanner({ catalog, frames, joins = [] }: { catalog: Catalog; frames: Frame[]; joins?: Relationship[] }): Planner {
+  const lexicon = new Lexicon(catalog, frames, joins);
+  return {
+    lexicon,
+    addValues(found) {
+      for (const { table, column, value } of found) lexicon.values.add({ column: columnExpr(table, column), value });
+    },
+    plan(text, { calendar, language = 'en', lessons = [], previous }) {
+      const say = MESSAGES[language];
+      if (text.length > LONGEST_QUESTION) return { outcome: 'decline', text: say.tooLong(LONGEST_QUESTION) };
+      const question = normalise(text);
+      const joinChoices = new Map(lessons.map(({ phrase, meaning }) => [phrase, meaning]));
+      const setting: Setting = { schema: lexicon.schema, calendar, language, joinChoices, previous };
+      const definitions: Definitions = { lexicon, lessons, setting };
+      const teaching = findTeaching(question);
+      const taught = teaching && teach(teaching, definitions);
+      if (taught) return taught;
+      const lattice = buildLattice(question, lexicon, calendar, (tokens) => definedTags(tokens, definitions));
+      return decide(readAll(lattice, setting), lattice, lexicon, say);
+    },
+  };
+}
+
+function teach(teaching: Teaching, definitions: Definitions): Verdict | undefined {
+  const { lessons, setting } = definitions;
+  const say = MESSAGES[setting.language];
+  if (teaching.act === 'list') return { outcome: 'chat', text: say.lessons(lessons.map(({ phrase, meaning }) => [phrase, meaning])) };
+  const { phrase } = teaching;
+  const others = lessons.filter((lesson) => keyOfPhrase(lesson.phrase) !== keyOfPhrase(phrase));
+  // "forget the region filter" edits the last question.
+  if (teaching.act === 'forget') return others.length < lessons.length ? { outcome: 'forget', phrase } : undefined;
+  const { meaning } = teaching;
+  const items = understand(meaning, undefined, { ...definitions, lessons: others });
+  const [table] = tablesOf(items);
+  if (table === undefined) return { outcome: 'decline', text: say.notLearned(meaning) };
+  const isFormula = nodesOf(items).some(({ kind }) => kind === 'arithmetic' || kind === 'aggregate');
+  return { outcome: 'learn', text: say.learned(phrase, meaning), lesson: { kind: isFormula ? 'metric' : 'synonym', table, phrase, meaning } };
+}

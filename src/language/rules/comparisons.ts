@@ -1,0 +1,223 @@
+import type { Comparator, Condition, Expr, Query } from '../../protocol/query.ts';
+import { aggregate, arithmetic, compare, countRows, isAggregated, isPeriod, literal, negate, nodesOf, same, tablesOf, testedBy } from '../expressions.ts';
+import { continues, type Item, isTight, leads, type Meaning } from '../item.ts';
+import { columnExpr } from '../lexicon/schema.ts';
+import { traitsOf } from '../lexicon/table-traits.ts';
+import type { Scene } from '../scene.ts';
+import { asNumber, countsThings, isMeasure, isTime, unitOf } from '../term-facts.ts';
+import { UNITS } from '../words/column-names.ts';
+import { countOf } from './measures.ts';
+import { type Around, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
+import { isDurationUnit } from './time.ts';
+
+const OPPOSITE: Record<Comparator, Comparator> = { '=': '!=', '!=': '=', '<': '>=', '<=': '>', '>': '<=', '>=': '<' };
+const test = (condition: Condition): Meaning => ({ kind: 'condition', condition });
+
+/** A column and a number on one scale: a percent meets a fraction, and hours meet minutes. */
+function onOneScale(expr: Expr, number: Item<'number'>, scene: Scene): [Expr, number] | undefined {
+  const { schema } = scene;
+  if (expr.kind === 'duration' && isDurationUnit(number.unit)) return [{ ...expr, unit: number.unit }, number.value];
+  const left = asNumber(schema, expr);
+  if (!left) return undefined;
+  const column = schema.column(expr.kind === 'aggregate' ? expr.of : expr);
+  if (number.percent) {
+    const isFraction = column ? column.unit === '%' || Number(column.stats.max) <= 1.5 : true;
+    if (!isFraction && (column?.aggregate === 'sum' || Number(column?.stats.max) > 1000)) return undefined;
+    return [left, isFraction ? Number((number.value / 100).toPrecision(12)) : number.value];
+  }
+  const [own, said] = [unitOf(schema, expr), UNITS.find(({ unit }) => unit === number.unit)];
+  if (!own || !said || own === said) {
+    if (own && own === said) scene.cost -= 0.2;
+    return [left, number.value];
+  }
+  return own.seconds && said.seconds ? [left, (number.value * said.seconds) / own.seconds] : undefined;
+}
+
+function against(expr: Expr, op: Comparator, number: Item<'number'>, scene: Scene): Meaning | undefined {
+  const scaled = onOneScale(expr, number, scene);
+  const column = scene.schema.column(expr);
+  if (!scaled) return undefined;
+  // A reading under which no row could match is the less likely one, though never ruled out.
+  if (op === '=' && column?.stats.exact && column.type !== 'text' && (scaled[1] < Number(column.stats.min) || scaled[1] > Number(column.stats.max))) scene.cost += 0.5;
+  if (op !== '=' && column && column.role !== 'measure' && column.role !== 'time') scene.cost += 0.5;
+  return test(op === '!=' ? negate(compare('=', scaled[0], literal(scaled[1]))) : compare(op, scaled[0], literal(scaled[1])));
+}
+
+/** What a bare "over 30" is about: a unit's only column, or else the last number column named. */
+function impliedBy(number: Item<'number'> | undefined, scene: Scene, { before, after }: Around): Expr | undefined {
+  const { schema, focus, previous, span } = scene;
+  const last = before.at(-1);
+  if (last?.kind === 'condition' && /compare|between/.test(last.condition.kind) && !number?.unit) return testedBy(last.condition);
+  const isAmount = (expr: Expr | undefined): expr is Expr => expr !== undefined && isMeasure(schema, expr) && !(expr.kind === 'aggregate' && /^count/.test(expr.fn));
+  const named = [...before.toReversed(), ...after].flatMap((item) => (item.kind === 'term' ? [item.expr] : [])).filter(isAmount).map((expr) => (expr.kind === 'aggregate' && expr.of && !before.some((item) => leads(item, 'each', 'by', 'per', 'which')) ? expr.of : expr));
+  const measures = (focus ? schema.table(focus).columns : []).map(({ name }) => columnExpr(focus ?? '', name)).filter((expr) => isMeasure(schema, expr));
+  const said = UNITS.find(({ unit }) => unit === number?.unit);
+  if (said) {
+    const fits = (expr: Expr): boolean => unitOf(schema, expr) === said;
+    const convertible = (expr: Expr): boolean => said.seconds !== undefined && unitOf(schema, expr)?.seconds !== undefined;
+    const [only, rival] = measures.filter(fits);
+    const found = named.find(fits) ?? named.find(convertible) ?? (rival ? undefined : only);
+    if (found || said.seconds) return found ?? (span && isDurationUnit(said.unit) && !measures.some(convertible) ? { kind: 'duration', unit: said.unit, ...span } : undefined);
+  }
+  const earlier = nodesOf(previous?.filters).findLast((node) => node.kind === 'compare')?.left ?? previous?.outputs.map(({ expr }) => expr).find(isAmount);
+  const isMoney = number?.currency !== undefined || /dollar|euro|yuan/.test(number?.unit ?? '');
+  const priced = measures.filter(({ column }) => schema.mentions(column, ['price']));
+  const ages = measures.filter(({ column }) => schema.words(column).at(-1) === 'age');
+  const isAge = focus !== undefined && traitsOf(schema, focus).isPeople && !isMoney && number !== undefined && number.value < 110 && ages.length === 1;
+  const plausible = named.find((expr) => !isAge || !number || !(Number(schema.column(expr)?.stats.min) > number.value * 3));
+  scene.cost += 0.4;
+  return plausible ?? earlier ?? (isMoney && focus ? (traitsOf(schema, focus).headline ?? (priced.length === 1 ? priced[0] : undefined)) : isAge ? ages[0] : undefined);
+}
+
+/** What is compared in "more than 3 X": X itself when it is a number, else how many there are. */
+function quantityOf(noun: Item<'term' | 'entity'>, scene: Scene): Expr | undefined {
+  return noun.kind === 'term' && isMeasure(scene.schema, noun.expr) ? noun.expr : countOf(noun, scene);
+}
+
+function benchmark(expr: Expr, filters: Condition[]): Expr {
+  const query: Query = { from: tablesOf(expr)[0] ?? '', filters, measures: [{ expr }] };
+  return { kind: 'subquery', query };
+}
+
+/** "above the average …": what follows the benchmark narrows the benchmark, and a period narrows both sides. */
+function againstBenchmark(left: Expr, op: Comparator, reference: Item<'term' | 'aggregate'>, scene: Scene, { before, after }: Around): Item[] | undefined {
+  const plain = left.kind === 'aggregate' && left.of ? left.of : left;
+  const figure = reference.kind === 'term' ? reference.expr : reference.fn === 'mean' || reference.fn === 'median' ? aggregate(reference.fn, asNumber(scene.schema, plain) ?? plain) : undefined;
+  if (!figure) return undefined;
+  const stop = after.findIndex((item) => !(item.kind === 'condition' || item.kind === 'entity' || (item.kind === 'term' && !isMeasure(scene.schema, item.expr))) || !continues(item) || !(leads(item, 'of', 'in', 'from', 'that', 'with', 'is', 'it') || isTight(item)));
+  const tail = after.splice(0, stop < 0 ? after.length : stop);
+  const ownGroup = tail.find((item) => item.kind === 'term' && leads(item, 'own', 'their', 'it'));
+  const conditionsIn = (items: Item[]): Condition[] => items.flatMap((item) => [...(item.modifiers ?? []), ...(item.kind === 'condition' ? [item] : [])]).map(({ condition }) => condition);
+  const periods = conditionsIn(before).filter(isPeriod);
+  const narrowing = conditionsIn([reference, ...tail]);
+  const isOfTotals = isAggregated(left) && left.kind === 'aggregate' && (left.fn !== 'mean' || (figure.kind === 'aggregate' && isAggregated(figure.of)));
+  const isPerGroup = ownGroup?.kind === 'term' && !(periods.length && isTime(scene.schema, nodesOf(ownGroup.expr).at(-1) as Expr));
+  const right: Expr = isPerGroup ? { kind: 'window', fn: 'mean', of: left, per: [ownGroup.expr] } : isOfTotals && figure.kind === 'aggregate' && figure.fn === 'mean' ? { kind: 'window', fn: 'mean', of: left } : benchmark(figure, [...periods, ...narrowing]);
+  const shared = narrowing.filter(isPeriod).map((condition) => inPlaceOf({ ...reference, lead: ['in'], modifiers: undefined }, test(condition)));
+  return [inPlaceOf({ ...reference, modifiers: undefined }, test(compare(op, left, right))), ...shared];
+}
+
+const withLeadOf = (first: Item, items: Item[] | undefined): Item[] | undefined => items?.map((item, at) => (at ? item : { ...item, lead: first.lead, modifiers: first.modifiers }));
+
+/** A number column that a comparison may start from. */
+function comparable(subject: Item<'term'>, comparator: Item<'comparator' | 'between'>, { schema }: Scene, { before }: Around): boolean {
+  const { expr } = subject;
+  const isAskedCount = expr.kind === 'aggregate' && /^count/.test(expr.fn) && !before.some(isNoun) && !leads(subject, 'with', 'that');
+  const named = comparator.kind === 'comparator' ? comparator.by : undefined;
+  return continues(comparator) && !isAskedCount && !leads(comparator, 'with') && (!named || nodesOf(expr).some((node) => same(node, named))) && (asNumber(schema, expr) !== undefined || isTime(schema, expr));
+}
+
+export const COMPARISON_RULES: Rule[] = [
+  rule('a bound after its number', ['number', 'comparator'], ([number, bound]) => bound.trailing && isTight(bound) && [{ ...bound, trailing: false, lead: number.lead }, { ...number, lead: [] }]),
+  rule('a bound after its noun', ['number', ['term', 'entity', 'times'], 'comparator'], ([number, noun, bound]) =>
+    bound.trailing && isTight(bound) && isTight(noun) && [{ ...bound, trailing: false, lead: number.lead }, { ...number, lead: [] }, noun]),
+  rule('a bound said twice', ['comparator', 'comparator'], ([first, second]) => isTight(second) && first.op[0] === second.op[0] && { ...first, op: second.op }),
+  rule('not a bound', ['not', 'comparator'], ([not, bound]) => not.sense !== 'except' && !leads(bound, 'with', 'verb') && { ...bound, op: OPPOSITE[bound.op] }),
+  rule('once or twice', ['multiple'], ([{ value }], _, { after }) => value >= 1 && !(after[0] && isTight(after[0])) && [inPlaceOf({ kind: 'times', at: { start: 0, end: 0 }, lead: ['with'] }, { kind: 'number', value }), { kind: 'times', at: { start: 0, end: 0 }, lead: [] }]),
+  rule('a range', ['between', 'number', 'number'], ([between, low, high], scene, around) => {
+    const { before, after } = around;
+    const [previous, next] = [before.at(-1), after[0]];
+    const follows = next && isTight(next) && (next.kind === 'term' || next.kind === 'entity') ? quantityOf(next, scene) : undefined;
+    const precedes = previous?.kind === 'term' && comparable(previous, between, scene, { ...around, before: before.slice(0, -1) }) ? previous.expr : undefined;
+    const of = follows ?? precedes ?? impliedBy(high, scene, around);
+    const ends = of && [{ ...low, unit: low.unit ?? high.unit, percent: low.percent ?? high.percent }, high].map((end) => onOneScale(of, end, scene));
+    if (!ends?.[0] || !ends[1] || !leads(high, 'and', 'to', 'comma')) return undefined;
+    const [from, to] = [ends[0][1], ends[1][1]].sort((a, b) => a - b) as [number, number];
+    const source = follows ? after.shift() : precedes ? before.pop() : undefined;
+    const range = test({ kind: 'between', of: ends[1][0], low: literal(from), high: literal(to) });
+    return [{ ...inPlaceOf(precedes && !follows && source ? source : between, range), modifiers: source?.modifiers }];
+  }),
+  rule('a range without its word', ['term', 'number', 'number'], ([of, low, high]) =>
+    (leads(high, 'to') || (high.lead.join() === 'comma' && high.at.start - low.at.end <= 1)) && continues(low) && [of, inPlaceOf({ ...low, lead: [] }, { kind: 'between' }), { ...low, lead: [] }, high]),
+
+  rule('more than so many', ['comparator', 'number', ['term', 'entity', 'times', 'distinct']], ([bound, number, noun], scene, { before, after }) => {
+    if (!(isTight(noun) || noun.lead.join() === 'of' || (noun.lead.join() === 'in' && noun.kind === 'term' && isMeasure(scene.schema, noun.expr))) || bound.trailing) return undefined;
+    const previous = before.at(-1);
+    // In Chinese the noun after "的" is what the whole clause describes.
+    if (leads(noun, 'owns') && previous?.kind === 'term' && isMeasure(scene.schema, previous.expr)) return undefined;
+    const counted = noun.kind === 'distinct' ? after[0] : noun;
+    if (counted?.kind === 'term' && counted.verbal && previous?.kind === 'term') return undefined;
+    const own = counted?.kind === 'times' ? countRows() : counted?.kind === 'term' || counted?.kind === 'entity' ? (noun.kind === 'distinct' ? countOf(counted, scene, true) : quantityOf(counted, scene)) : undefined;
+    if (!own || (bound.by && !same(bound.by, own)) || (number.currency && isAggregated(own)) || (number.unit && isAggregated(own))) return undefined;
+    const averaged = previous?.kind === 'aggregate' && !isAggregated(own) ? aggregate(previous.fn, own) : undefined;
+    const restated = previous?.kind === 'term' && continues(bound) && !leads(bound, 'with', 'verb') && (same(previous.expr, own) || (previous.expr.kind === 'aggregate' && same(previous.expr.of, own))) && before.slice(0, -1).some(isNoun);
+    const condition = against(averaged ?? (restated ? previous.expr : own), bound.op, number, scene);
+    if (!condition) return undefined;
+    if (noun.kind === 'distinct') after.shift();
+    const opening = averaged || restated ? before.pop() : undefined;
+    return [{ ...inPlaceOf(opening ?? bound, condition), modifiers: counted?.modifiers }];
+  }),
+  rule('a column against a number', ['term', 'comparator', 'number'], ([subject, bound, number], scene, around) =>
+    comparable(subject, bound, scene, around) && !bound.trailing && !leads(number, 'and', 'or', 'comma') && against(subject.expr, bound.op, number, scene)),
+  rule('a column not against a number', ['term', 'not', ['number', 'between']], ([subject, not, rest]) => continues(not) && not.sense === 'not' && [{ ...not, lead: subject.lead }, { ...subject, lead: [] }, rest]),
+  rule('more of a column than', ['comparator', 'term', ['number', 'term', 'aggregate', 'condition', 'entity']], ([bound, subject, other], scene) =>
+    bound.open && leads(other, 'than') && isTight(subject) && isMeasure(scene.schema, subject.expr) && [{ ...subject, lead: [...bound.lead, 'with'] }, { ...bound, lead: [], open: false }, other]),
+  rule('an adjective names its column', ['comparator', ['number', 'term', 'aggregate', 'condition', 'entity', 'extreme']], ([bound, other], _, { before }) => {
+    const previous = before.at(-1);
+    const { by } = bound;
+    if (!by || (previous?.kind === 'term' && same(previous.expr, by)) || !(leads(other, 'than') || other.kind === 'number')) return undefined;
+    return [inPlaceOf(bound, { kind: 'term', expr: by }, 'with'), { ...bound, lead: [], open: false }, other];
+  }),
+
+  rule("a column against its group's average", ['term', 'comparator', 'term', 'aggregate'], ([subject, bound, group, fn], scene) =>
+    !isMeasure(scene.schema, group.expr) && isTight(fn) && [subject, bound, { ...fn, lead: group.lead }, { ...group, lead: ['of', 'own'] }]),
+  rule('a column against a benchmark', ['term', 'comparator', ['term', 'aggregate']], ([subject, bound, reference], scene, around) => {
+    if (!comparable(subject, bound, scene, around) || leads(reference, 'and', 'or', 'comma')) return undefined;
+    if (reference.kind === 'aggregate' || isAggregated(reference.expr)) {
+      const isSibling = reference.kind === 'term' && isAggregated(subject.expr) && !same(nodesOf(subject.expr).at(-1), nodesOf(reference.expr).at(-1));
+      return isSibling ? test(compare(bound.op, subject.expr, reference.expr)) : withLeadOf(subject, againstBenchmark(subject.expr, bound.op, reference, scene, { ...around, before: [...around.before, subject] }));
+    }
+    const isLike = isTime(scene.schema, subject.expr) ? isTime(scene.schema, reference.expr) : isMeasure(scene.schema, reference.expr);
+    return isLike && !same(subject.expr, reference.expr) && test(compare(bound.op, subject.expr, reference.expr));
+  }),
+  rule('above-average', ['comparator', ['term', 'aggregate']], ([bound, reference], scene, around) => {
+    if (bound.open && !leads(reference, 'than')) return undefined;
+    const named = reference.kind === 'term' ? (reference.expr.kind === 'aggregate' ? (reference.expr.of ?? reference.expr) : undefined) : undefined;
+    const next = around.after[0];
+    const later = next?.kind === 'term' && isMeasure(scene.schema, next.expr) && continues(next) ? next.expr : undefined;
+    if (later && !named) around.after.shift();
+    const subject = named ?? later ?? (reference.kind === 'aggregate' ? impliedBy(undefined, scene, around) : undefined);
+    return subject && withLeadOf(bound, againstBenchmark(subject, bound.op, reference, scene, around));
+  }),
+  rule("a column against another row's", ['term', 'comparator', ['condition', 'entity']], ([subject, bound, other], scene, around) => {
+    const asksHowMuch = scene.cues.has('howMuch') || around.before.some(({ kind }) => kind === 'condition');
+    if (!comparable(subject, bound, scene, around) || !leads(other, 'than') || isAggregated(subject.expr) || asksHowMuch || !around.before.some(isNoun)) return undefined;
+    const isAny = other.kind === 'entity' && !leads(other, 'all', 'each') && !other.plural && !leads(other, 'owns');
+    const figure = aggregate(bound.op.startsWith('>') !== isAny ? 'max' : 'min', subject.expr);
+    around.after.unshift({ ...other, lead: ['of'] });
+    return withLeadOf(subject, againstBenchmark(subject.expr, bound.op, inPlaceOf({ ...other, modifiers: undefined }, { kind: 'term', expr: figure }) as Item<'term'>, scene, around));
+  }),
+
+  rule('a bare bound', ['comparator', 'number'], ([bound, number], scene, around) => {
+    const subject = bound.trailing || (bound.open && !leads(number, 'than')) ? undefined : impliedBy(number, scene, around);
+    const previous = around.before.at(-1);
+    const counted = subject ?? (previous?.kind === 'term' && isAggregated(previous.expr) && !number.unit && !number.currency ? previous.expr : undefined);
+    return counted && against(counted, bound.op, number, scene);
+  }),
+  rule('a column at a number', ['term', 'number'], ([subject, number], scene, { after }) => {
+    const next = after[0];
+    const countsNext = isNoun(next) && next.kind !== 'ask' && isTight(next) && !next.verbal && !leads(next, 'owns') && (number.lead.length > 0 || !leads(subject, 'with', 'in'));
+    const states = number.lead.every((link) => ['is', 'of', 'as', 'article', 'comma', 'to', 'in', 'with', 'both'].includes(link));
+    if (!states || countsNext || next?.kind === 'extreme' || next?.kind === 'times' || next?.kind === 'bins' || (leads(subject, 'by', 'each', 'per') && number.lead.length > 0)) return undefined;
+    if (isAggregated(subject.expr) && !leads(subject, 'with', 'that')) return undefined;
+    return against(subject.expr, '=', number, scene);
+  }),
+  rule('a row by its number', ['entity', 'number'], ([entity, number], scene, { after }) => {
+    const [key, more] = entity.table ? traitsOf(scene.schema, entity.table).key : [];
+    return key && !more && !entity.plural && number.lead.length === 0 && !(after[0] && isTight(after[0]) && isNoun(after[0])) && against(key, '=', number, scene);
+  }),
+  rule('another number for the same column', ['condition', 'number'], ([first, number], scene, { after }) => {
+    const isEquality = nodesOf(first.condition).some((node) => node.kind === 'compare' && node.op === '=');
+    const subject = testedBy(first.condition);
+    const second = subject && isEquality && leads(number, 'or', 'and', 'comma', 'versus') && !(after[0] && isTight(after[0])) ? against(subject, '=', number, scene) : undefined;
+    return second && [first, inPlaceOf(number, second)];
+  }),
+  rule('exactly so many', ['number', ['term', 'entity', 'times']], ([number, noun], scene, { before, after }) => {
+    const isQuantity = noun.kind === 'term' && isMeasure(scene.schema, noun.expr) && (countsThings(scene.schema, noun.expr) || !noun.plural);
+    const ranksLater = after.some(({ kind }) => kind === 'extreme') && !leads(number, 'with');
+    if (!isTight(noun) || ranksLater || ['extreme', 'position'].includes(before.at(-1)?.kind ?? '') || !(isQuantity || (leads(number, 'with', 'verb') && before.some(isNoun)) || noun.kind === 'times')) return undefined;
+    return [inPlaceOf(number, { kind: 'comparator', op: '=' }), { ...number, lead: [] }, noun];
+  }),
+  rule('a multiple of a benchmark', ['term', 'comparator', 'multiple', ['term', 'aggregate']], ([subject, bound, { value }, reference]) =>
+    [{ ...subject, expr: arithmetic('/', subject.expr, literal(value)) }, bound, reference.kind === 'term' ? reference : inPlaceOf(reference, { kind: 'term', expr: aggregate(reference.fn, subject.expr) })]),
+];

@@ -1,0 +1,92 @@
+import type { ColumnExpr } from '../../protocol/query.ts';
+import { same, tablesOf } from '../expressions.ts';
+import { continues, type Item, isTight, leads } from '../item.ts';
+import { traitsOf } from '../lexicon/table-traits.ts';
+import type { Scene } from '../scene.ts';
+import { countsThings, isMeasure } from '../term-facts.ts';
+import { inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
+
+const BONUS = { valueBesideColumn: 0.5, columnBesideTable: 0.4 };
+
+/** Whether a column holds the same thing as another: itself, or a key and what it points at. */
+function standsFor(term: Item<'term'>, column: ColumnExpr, { schema }: Scene): boolean {
+  if (same(term.expr, column)) return true;
+  const key = term.expr.kind === 'column' && schema.column(term.expr)?.role === 'id' ? term.expr.table : undefined;
+  return key === column.table && traitsOf(schema, key).labels.some((label) => same(label, column));
+}
+
+function fitsGeneric({ after }: Item<'generic'>, noun: Item<'term' | 'entity' | 'value'>, { schema }: Scene): boolean {
+  if (after === 'any') return noun.kind !== 'term' || !isMeasure(schema, noun.expr);
+  if (noun.kind !== 'term') return noun.kind === 'value' && after !== 'measure';
+  const role = schema.column(noun.expr)?.role;
+  return after === 'measure' ? isMeasure(schema, noun.expr) : after === 'category' && (role === 'category' || role === 'flag' || role === 'text');
+}
+
+/** Noun phrases: the words around a column, a table or a value that only say which one is meant. */
+export const NOUN_RULES: Rule[] = [
+  rule('a noun and a generic word', [['term', 'entity', 'value'], 'generic'], ([noun, generic], scene) => generic.lead.length === 0 && fitsGeneric(generic, noun, scene) && noun),
+  rule('a generic word of a noun', ['generic', ['term', 'entity', 'value']], ([generic, noun], scene) =>
+    (leads(noun, 'of') ? generic.after !== 'value' : noun.kind === 'value' && isTight(noun)) && fitsGeneric(generic, noun, scene) && noun),
+
+  rule('a number and its unit', ['number', ['unit', 'grain']], ([number, unit]) =>
+    !number.unit && unit.lead.length === 0 && !(unit.kind === 'grain' && unit.adverb) && { ...number, unit: unit.kind === 'unit' ? unit.unit : unit.grain }),
+
+  rule('a column named twice', ['term', 'term'], ([first, second], scene) => {
+    if (!same(first.expr, second.expr) || !continues(second)) return undefined;
+    scene.cost -= first.verbal || second.verbal ? 0.3 : -0.3;
+    return { ...first, verbal: first.verbal && second.verbal };
+  }),
+  rule('a table named twice', ['entity', 'entity'], ([first, second], scene) => {
+    if (first.table !== second.table && !(second.unnamed && second.lead.length === 0)) return undefined;
+    scene.cost += 0.2;
+    return continues(second) && { ...first, plural: second.plural };
+  }),
+
+  rule("a table's column", ['entity', 'term'], ([entity, term], scene, { before }) => {
+    const [table] = tablesOf(term.expr);
+    const possessive = leads(term, 'owns');
+    if (!isTight(term) || entity.verbal || term.verbal || table !== entity.table || leads(term, 'article', 'their')) return undefined;
+    if ((entity.plural && !possessive && before.at(-1)?.kind === 'count') || (possessive && leads(entity, 'each', 'which'))) return undefined;
+    scene.cost -= BONUS.columnBesideTable;
+    return { ...term, owner: table };
+  }),
+  rule('a column of what a key stands for', ['term', 'term'], ([key, term], scene) => {
+    const { schema } = scene;
+    const isKey = schema.column(key.expr)?.role === 'id' && !key.plural && !key.verbal;
+    if (!isKey || term.lead.length > 0 || term.verbal || isMeasure(schema, term.expr) || schema.column(term.expr)?.role === 'id') return undefined;
+    scene.cost += 0.3;
+    return term;
+  }),
+
+  rule('a column and its value', ['term', 'value'], ([term, value], scene, { before }) => {
+    const grouped = leads(term, 'each', 'per');
+    if (!standsFor(term, value.column, scene) || (!continues(value) && !leads(value, 'comma')) || (grouped && value.lead.length > 0)) return undefined;
+    const asked = !before.some(isNoun) && term.plural && leads(value, 'in', 'from');
+    if (asked || (leads(value, 'comma') && leads(term, 'by'))) return undefined;
+    scene.cost -= BONUS.valueBesideColumn;
+    return [{ ...value, at: { start: term.at.start, end: value.at.end }, lead: [...term.lead, ...value.lead.filter((link) => link === 'both')], modifiers: term.modifiers }];
+  }),
+  rule('a column that is not its value', ['term', ['not', 'comparator'], 'value'], ([term, test, value], scene) => {
+    if (!standsFor(term, value.column, scene) || (test.kind === 'comparator' && test.op !== '=' && test.op !== '!=') || term.plural || !continues(test)) return undefined;
+    if (test.kind === 'not' && test.sense === 'except' && !leads(term, 'with', 'that')) return undefined;
+    scene.cost -= BONUS.valueBesideColumn;
+    return test.kind === 'not' || test.op === '!=' ? [inPlaceOf(term, { kind: 'not', sense: 'not' }), { ...value, lead: [] }] : value;
+  }),
+  rule('a value and its column', ['value', 'term'], ([value, term], scene) => {
+    const names = isTight(term) || (leads(term, 'as', 'in', 'of') && !leads(term, 'each', 'comma', 'and'));
+    if (!names || !standsFor(term, value.column, scene)) return undefined;
+    scene.cost -= BONUS.valueBesideColumn;
+    return value;
+  }),
+  rule('a value beside its table', ['value', 'entity'], ([value, entity], scene, { before }) => {
+    const names = entity.table === value.column.table && entity.lead.length === 0 && !entity.plural;
+    if (!names || !traitsOf(scene.schema, value.column.table).labels.some((label) => same(label, value.column))) return undefined;
+    scene.cost -= BONUS.columnBesideTable;
+    return before.some(isNoun) && value;
+  }),
+
+  rule('how many of an amount', ['count', 'term', ['comparator', 'between']], ([count, term, test], { schema }) => {
+    const [table] = tablesOf(term.expr);
+    return isMeasure(schema, term.expr) && term.plural && !countsThings(schema, term.expr) && [count, inPlaceOf(term, { kind: 'entity', table, plural: true }), { ...term, lead: ['with'], modifiers: undefined }, test];
+  }),
+];

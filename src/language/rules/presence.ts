@@ -1,0 +1,95 @@
+import type { Condition, Expr } from '../../protocol/query.ts';
+import { anyOf, compare, isAggregated, literal, negate, testedBy } from '../expressions.ts';
+import { continues, type Item, isTight, leads, type Meaning } from '../item.ts';
+import { traitsOf } from '../lexicon/table-traits.ts';
+import type { Scene } from '../scene.ts';
+import { isMeasure, isTime } from '../term-facts.ts';
+import { inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
+
+const test = (condition: Condition): Meaning => ({ kind: 'condition', condition });
+const NONE = /^(none|no|nil|n\/a|无)$/i;
+
+/** "no discount" is a blank, a zero or a cell that says "none". */
+export function lacks(of: Expr, { schema }: Scene): Condition {
+  const column = schema.column(of);
+  const blank: Condition = { kind: 'missing', of };
+  if (column?.role === 'flag' && column.yes !== undefined) return negate({ kind: 'in', of, values: [column.yes] });
+  const marks = column?.stats.values.filter((value) => NONE.test(String(value))) ?? [];
+  if (marks.length) return anyOf([blank, { kind: 'in', of, values: marks }]);
+  if (!isMeasure(schema, of) || (column?.stats.exact && Number(column.stats.min) > 0)) return blank;
+  const zero = compare('=', of, literal(0));
+  return column?.stats.exact && column.stats.missing === 0 ? zero : anyOf([blank, zero]);
+}
+
+function searchable(noun: Item<'term' | 'entity'>, { schema }: Scene): Expr | undefined {
+  if (noun.kind === 'term') return schema.column(noun.expr)?.type === 'text' ? noun.expr : undefined;
+  const labels = noun.table === undefined ? [] : traitsOf(schema, noun.table).labels;
+  return labels.length === 1 ? labels[0] : undefined;
+}
+
+const matching = (of: Expr, text: string, mode: Item<'match'>['mode'] = 'contains'): Meaning => test({ kind: 'match', mode, of, text });
+
+/** Text that a column holds. These come first, since the words searched for could be read as anything. */
+export const TEXT_RULES: Rule[] = [
+  rule('two words for containing', ['match', 'match'], ([first, second]) => (second.mode === 'contains' ? first : second)),
+  rule('text in a column', [['raw', 'quoted'], 'term'], ([text, column], scene, { before }) => {
+    const of = searchable(column, scene);
+    const cue = before.at(-1);
+    if (!of || !leads(column, 'in') || (cue?.kind !== 'match' && text.kind === 'raw' && !leads(text, 'with') && cue?.kind !== 'not')) return undefined;
+    if (cue?.kind === 'match') before.pop();
+    scene.cost -= 1.5;
+    return [inPlaceOf(cue?.kind === 'match' ? cue : text, matching(of, text.text, cue?.kind === 'match' ? cue.mode : 'contains'))];
+  }),
+  rule('a column that holds text', [['term', 'entity'], 'match', ['raw', 'quoted']], ([column, { mode }, { text }], scene, { before }) => {
+    const of = searchable(column, scene);
+    if (!of) return undefined;
+    scene.cost -= column.kind === 'term' ? 1.5 : 0.5;
+    const isAsked = column.kind === 'entity' || !before.some(isNoun);
+    return isAsked ? [column, inPlaceOf({ ...column, lead: ['that'], modifiers: undefined }, matching(of, text, mode))] : matching(of, text, mode);
+  }),
+  rule('a column that does not hold text', [['term', 'entity'], 'not', 'match', ['raw', 'quoted']], ([column, not, { mode }, { text }], scene, { before }) => {
+    const of = searchable(column, scene);
+    if (!of) return undefined;
+    scene.cost -= 1.5;
+    return [...(column.kind === 'entity' || !before.some(isNoun) ? [column] : []), not, inPlaceOf({ ...not, lead: [] }, matching(of, text, mode))];
+  }),
+  rule('a column that has a quotation', ['term', 'quoted'], ([column, text], scene) => {
+    const of = searchable(column, scene);
+    return of && leads(text, 'with') && leads(column, 'with', 'that') && matching(of, text.text);
+  }),
+  rule('other text in the same column', ['condition', 'quoted'], ([first, text]) => {
+    const { condition } = first;
+    return condition.kind === 'match' && leads(text, 'or', 'and') && [first, inPlaceOf(text, test({ ...condition, text: text.text }))];
+  }),
+];
+
+/** Blanks, and things that a row has or lacks. */
+export const PRESENCE_RULES: Rule[] = [
+  rule('not blank', ['not', ['missing', 'present']], ([, state]) => ({ kind: state.kind === 'missing' ? 'present' : 'missing' })),
+  rule('a column that is blank', ['term', ['missing', 'present']], ([{ expr, lead }, state], _, { before, after }) => {
+    const describesNext = after[0]?.kind === 'term' && isTight(after[0]) && !leads(after[0], 'owns') && !leads(state, 'is');
+    if (!continues(state) || isAggregated(expr) || describesNext || (!before.some(isNoun) && leads(state, 'with') && lead.length === 0)) return undefined;
+    return test(state.kind === 'missing' ? { kind: 'missing', of: expr } : negate({ kind: 'missing', of: expr }));
+  }),
+  rule('a blank column', [['missing', 'present'], 'term'], ([state, column]) =>
+    continues(column) && !isAggregated(column.expr) && test(state.kind === 'missing' ? { kind: 'missing', of: column.expr } : negate({ kind: 'missing', of: column.expr }))),
+  rule('leaving out rows that meet a condition', ['not', 'entity', ['condition', 'not']], ([not, rows, rest]) => not.sense === 'except' && continues(rest) && !rows.modifiers && [{ ...rows, lead: ['of'] }, { ...not, lead: ['that'] }, { ...rest, lead: [] }]),
+  rule('leaving out rows of a kind', ['not', ['entity', 'term']], ([not, noun]) => {
+    const [kind, ...others] = noun.modifiers ?? [];
+    return not.sense === 'except' && kind && others.length === 0 && [inPlaceOf(not, test(negate(kind.condition))), { ...noun, lead: ['of'], modifiers: undefined }];
+  }),
+  rule('none of a table', ['not', 'entity'], ([not, rows]) => rows.table !== undefined && !leads(rows, 'and', 'comma') && (not.sense !== 'except' || leads(rows, 'with', 'that', 'verb')) && { kind: 'absent', table: rows.table }),
+  rule('none of a column', ['not', 'term'], ([not, column], scene, { after }) => {
+    const next = after[0];
+    const isCompared = next && continues(next) && ['comparator', 'between', 'number', 'match'].includes(next.kind);
+    if (isCompared || isAggregated(column.expr) || !continues(column) || column.modifiers || (not.sense === 'except' && !leads(column, 'with'))) return undefined;
+    const isEvent = column.verbal && isTime(scene.schema, column.expr);
+    const facts = scene.schema.column(column.expr);
+    if (facts?.stats.exact && facts.stats.missing === 0 && facts.role !== 'measure') scene.cost += 0.6;
+    return (isEvent || not.sense === 'no' || leads(column, 'with', 'verb') || column.verbal) && test(lacks(column.expr, scene));
+  }),
+  rule('a condition said again in brackets', ['condition', 'bracket', 'condition', 'bracket'], ([first, , second]) => {
+    const tested = testedBy(first.condition);
+    return tested !== undefined && JSON.stringify(first.condition) === JSON.stringify(second.condition) && first;
+  }),
+];

@@ -1,0 +1,107 @@
+import type { Expr } from '../../protocol/query.ts';
+import { aggregate, countRows, isAggregated, nodesOf, same } from '../expressions.ts';
+import { continues, type Item, isTight, leads } from '../item.ts';
+import { traitsOf } from '../lexicon/table-traits.ts';
+import type { Scene } from '../scene.ts';
+import { asNumber, isMeasure, isTime } from '../term-facts.ts';
+import { countOf } from './measures.ts';
+import { type Around, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
+
+const isCount = (number: Item<'number'>): boolean => Number.isInteger(number.value) && number.value > 0 && !number.percent && !number.currency;
+
+/** Something that a ranking could pick among: a noun that is no number and no group. */
+function isRankable(item: Item | undefined, { schema }: Scene): boolean {
+  return isNoun(item) && !leads(item, 'each', 'per', 'by') && !(item.kind === 'term' && isAggregated(item.expr)) && !(item.kind === 'term' && item.verbal && isMeasure(schema, item.expr));
+}
+
+/** "the highest price" is a number; "the product with the highest price" is a product. */
+function picksRows(extreme: Item<'extreme'>, by: Expr, scene: Scene, { before, after }: Around): boolean {
+  if (extreme.count || extreme.offset || extreme.sense === 'rank' || isAggregated(by) && extreme.sense !== 'bound') return true;
+  const next = after[0];
+  if (isRankable(next, scene) && next && isTight(next)) return true;
+  if ([...before, ...after].some((item) => item.kind === 'ask')) return true;
+  const hasSubject = before.some((item) => isRankable(item, scene));
+  if (!hasSubject) return after.some((item) => isRankable(item, scene) && leads(item, 'which')) || (leads(extreme, 'with', 'verb') && (scene.previous !== undefined || scene.cues.has('which')));
+  if (leads(extreme, 'with', 'verb', 'that') && !(leads(extreme, 'which') && leads(extreme, 'comma', 'and', 'stop'))) return true;
+  return extreme.sense !== 'bound' ? continues(extreme) : leads(extreme, 'is', 'in', 'of', 'from') && continues(extreme) && before.some((item) => leads(item, 'which'));
+}
+
+function settle(extreme: Item<'extreme'>, by: Expr, scene: Scene, around: Around): Item[] {
+  if (picksRows(extreme, by, scene, around)) return [{ ...extreme, by }];
+  return [inPlaceOf(extreme, { kind: 'term', expr: aggregate(extreme.end === 'high' ? 'max' : 'min', by) })];
+}
+
+function scaleOf(term: Item<'term'>, extreme: Item<'extreme'>, { schema }: Scene): Expr | undefined {
+  if (extreme.by) return nodesOf(term.expr).some((node) => same(node, extreme.by)) && term.expr.kind !== 'period' ? (asNumber(schema, term.expr) ?? term.expr) : undefined;
+  if (isMeasure(schema, term.expr)) return term.expr;
+  if (extreme.sense !== 'bound' && extreme.sense !== 'value') return undefined;
+  const role = schema.column(term.expr)?.role;
+  return role === 'time' ? term.expr : role && term.expr.kind === 'column' && (extreme.sense === 'bound' || !term.plural) ? asNumber(schema, term.expr) : undefined;
+}
+
+/** Highest and lowest, first and last. */
+export const RANKING_RULES: Rule[] = [
+  rule('the top so many', [['extreme', 'position'], 'number'], ([end, number]) => {
+    if (end.count || !isTight(number) || !isCount(number)) return undefined;
+    // "top 5 days" counts the days; they are not a length of time.
+    return number.unit ? undefined : { ...end, count: number.value };
+  }),
+  rule('so many at the top', ['number', ['extreme', 'position']], ([number, end]) => !end.count && isTight(end) && isCount(number) && !number.unit && { ...end, count: number.value }),
+  rule('the second highest', ['ordinal', 'extreme'], ([place, end]) => isTight(end) && { ...end, count: 1, offset: place.value - 1 }),
+  rule('the top of the highest', [['extreme', 'position'], 'extreme'], ([first, second]) =>
+    (first.kind === 'position' ? first.pick === 'first' : first.sense === 'rank' && first.end === 'high' && !first.by) && isTight(second) && { ...second, count: first.count ?? second.count }),
+
+  rule('the most of a noun', ['extreme', ['entity', 'term', 'times', 'distinct']], ([extreme, noun], scene, { before, after }) => {
+    if (extreme.sense !== 'amount' || extreme.by || !(isTight(noun) || noun.lead.join() === 'of') || leads(noun, 'owns')) return undefined;
+    if (noun.kind === 'term' && isMeasure(scene.schema, noun.expr)) return undefined;
+    const counted = noun.kind === 'distinct' ? after[0] : noun;
+    const hasSubject = before.some(isNoun) || (scene.previous !== undefined && counted?.kind === 'entity') || after.some((item) => leads(item, 'which', 'by', 'each', 'per'));
+    if (!hasSubject && isNoun(counted) && !(isNoun(after[0]) && isTight(after[0]))) return [{ ...extreme, by: countRows() }, noun];
+    const by = counted?.kind === 'times' ? countRows() : counted?.kind === 'term' || counted?.kind === 'entity' ? countOf(counted, scene, noun.kind === 'distinct') : undefined;
+    if (by && noun.kind === 'distinct') after.shift();
+    return by && { ...extreme, by };
+  }),
+  rule('the most common', ['extreme'], ([extreme]) => extreme.sense === 'common' && !extreme.by && { ...extreme, by: countRows() }),
+  rule('the highest of a column', ['extreme', 'term'], ([extreme, term], scene, around) => {
+    const follows = isTight(term) || term.lead.every((link) => link === 'of' || link === 'in' || link === 'article' || link === 'verb');
+    const by = follows && extreme.sense !== 'common' && !(leads(term, 'owns') && !isMeasure(scene.schema, term.expr)) ? scaleOf(term, extreme, scene) : undefined;
+    if (!by || (extreme.by && isAggregated(extreme.by))) return undefined;
+    if (extreme.by) scene.cost -= 0.3;
+    if (scene.schema.column(by)?.role === 'id') scene.cost += 0.8;
+    return settle({ ...extreme, modifiers: term.modifiers }, by, scene, around);
+  }),
+  rule('a column at its highest', ['term', 'extreme'], ([term, extreme], scene, around) => {
+    const next = around.after[0];
+    const takesNext = next && isTight(next) && !leads(next, 'owns') && (next.kind === 'entity' || next.kind === 'term') && extreme.sense !== 'amount' && extreme.lead.length > 0;
+    const follows = extreme.lead.every((link) => link === 'is' || link === 'article' || link === 'owns' || link === 'in' || link === 'their');
+    if (!follows || takesNext || extreme.sense === 'common' || !isMeasure(scene.schema, term.expr) || (extreme.by && !same(extreme.by, term.expr))) return undefined;
+    if (extreme.by && !around.before.some(isNoun)) return undefined;
+    const lead = extreme.sense === 'bound' ? term.lead : [...term.lead, 'with' as const];
+    return settle({ ...extreme, lead, modifiers: term.modifiers }, term.expr, scene, around);
+  }),
+];
+
+/** "sorted by", with its direction before or after. */
+export const SORTING_RULES: Rule[] = [
+  rule('two words for one order', ['sort', 'sort'], ([first, second]) => {
+    const isSecondKey = first.by && second.by;
+    const reverses = first.alphabetical && second.direction === 'desc';
+    return !isSecondKey && { kind: 'sort', by: first.by ?? second.by, direction: reverses ? 'desc' : (second.direction ?? first.direction), alphabetical: first.alphabetical || second.alphabetical };
+  }),
+  rule('an order of a column', ['sort', ['term', 'entity']], ([sort, key], scene, { before, after }) => {
+    const introduces = leads(key, 'by', 'of') || key.lead.every((link) => ['article', 'their', 'refer', 'in', 'it'].includes(link));
+    const isObject = !before.some(isNoun) && !leads(key, 'by') && (key.kind === 'entity' || after.some((item) => leads(item, 'by', 'and', 'comma') || item.kind === 'sort' || (item.kind === 'entity' && leads(item, 'of'))));
+    if (sort.by) return key.kind === 'term' && same(key.expr, sort.by) && introduces && sort;
+    if (!introduces || leads(key, 'each', 'per', 'and', 'comma')) return undefined;
+    if (isObject) return undefined;
+    const by = key.kind === 'term' ? key.expr : leads(key, 'by') && key.table ? (key.plural ? countRows(key.table) : traitsOf(scene.schema, key.table).labels[0]) : undefined;
+    return by && { ...sort, by: sort.alphabetical || isTime(scene.schema, by) ? by : (asNumber(scene.schema, by) ?? by) };
+  }),
+  rule('a column and then its order', ['term', 'sort'], ([key, sort], scene, { before }) => {
+    const isGrouping = before.some((item) => item.kind === 'term' && isMeasure(scene.schema, item.expr)) && !before.some(({ kind }) => kind === 'sort') && !isMeasure(scene.schema, key.expr);
+    const hasOutput = before.some(isNoun) || scene.previous !== undefined;
+    return leads(key, 'by') && !leads(key, 'each') && !sort.by && !isGrouping && hasOutput && !before.some(({ kind }) => kind === 'extreme') && { ...sort, by: key.expr };
+  }),
+  rule('a second key', ['sort', 'term'], ([sort, key], _, { after }) =>
+    sort.by !== undefined && leads(key, 'and', 'comma') && !leads(key, 'show', 'list', 'also', 'which', 'each') && (after.length === 0 || after[0]?.kind === 'sort') && [sort, inPlaceOf(key, { kind: 'sort', by: key.expr })]),
+];

@@ -1,0 +1,43 @@
+import { unplaced } from '../impasse.ts';
+import { type Item, isTight, type Link, leads } from '../item.ts';
+import type { Scene } from '../scene.ts';
+import { isNoun } from './rule.ts';
+
+const NOUN_LEADS: Link[] = ['by', 'each', 'per', 'article', 'of', 'in', 'across', 'from', 'their', 'all', 'versus'];
+const NOUN_TAKERS = ['count', 'aggregate', 'share', 'distinct', 'sort', 'distribution', 'position', 'window', 'number'];
+
+/**
+ * Turns each relating verb into a link. A word that stands where a noun or an adjective would ("by store",
+ * "used cars"), or that relates nothing ("orders that were paid"), is no such verb, and ends the reading.
+ */
+export function foldVerbs(items: Item[], scene: Scene): Item[] {
+  const folded: Item[] = [];
+  let lead: Link[] = [];
+  for (const [at, item] of items.entries()) {
+    if (item.kind !== 'relating') {
+      folded.push(lead.length ? { ...item, lead: [...lead, ...item.lead] } : item);
+      lead = [];
+    } else if (actsAsVerb(item, items.slice(0, at), items[at + 1], scene)) lead = [...lead, ...item.lead, 'verb'];
+    else unplaced(item);
+  }
+  return folded;
+}
+
+function actsAsVerb(verb: Item<'relating'>, before: Item[], next: Item | undefined, scene: Scene): boolean {
+  const previous = before.at(-1);
+  const last = verb.lead.at(-1);
+  const nounTaken = isTight(verb) && previous !== undefined && NOUN_TAKERS.includes(previous.kind);
+  const endsPhrase = !next || leads(next, 'stop', 'comma');
+  if (verb.form === 'participle') {
+    const modifiesNoun = isNoun(next) && next.lead.length === 0 && (nounTaken || !previous || (last !== undefined && NOUN_LEADS.includes(last)));
+    if (modifiesNoun && last !== 'owns') return false;
+  } else {
+    if (nounTaken || (last !== undefined && (NOUN_LEADS.includes(last) || last === 'with'))) return false;
+    const hasSubject = (previous && 'plural' in previous && previous.plural) || previous?.kind === 'not' || previous?.kind === 'ask' || leads(verb, 'that', 'to', 'and', 'or');
+    if (!hasSubject && !scene.cues.has('does') && (verb.form === 'base' || endsPhrase || !previous)) return false;
+  }
+  if (verb.neutral) return true;
+  const things = before.filter((item) => isNoun(item) || item.kind === 'value').length;
+  const onlyGrouped = leads(next, 'each', 'per') && !leads(next, 'in', 'by');
+  return endsPhrase || onlyGrouped ? things > 1 || onlyGrouped : true;
+}

@@ -1,0 +1,81 @@
+import type { Language } from '../protocol/language.ts';
+import type { Calendar } from '../protocol/period.ts';
+import type { ColumnExpr } from '../protocol/query.ts';
+import { tablesOf, unique } from './expressions.ts';
+import { giveUp } from './impasse.ts';
+import type { Intent } from './intent.ts';
+import type { Item, Link } from './item.ts';
+import { columnExpr, type Schema } from './lexicon/schema.ts';
+import { traitsOf } from './lexicon/table-traits.ts';
+import { isMeasure, isTime } from './term-facts.ts';
+
+/** What one reading of a question is about as a whole. Rules consult it and add to its cost and remarks. */
+export type Scene = {
+  schema: Schema;
+  calendar: Calendar;
+  language: Language;
+  /** For two tables that join in several ways, the column or table that the user chose to go by. */
+  joinChoices: ReadonlyMap<string, string>;
+  /** Every link in the question, wherever it stood. */
+  cues: ReadonlySet<Link>;
+  previous?: Intent;
+  /** The table whose rows are counted when the question names none. */
+  focus?: string;
+  /** The column that a bare period applies to. */
+  time?: ColumnExpr;
+  /** The two columns that "how long" runs between. */
+  span?: { from: ColumnExpr; to: ColumnExpr };
+  isChart: boolean;
+  cost: number;
+  remarks: Remark[];
+};
+
+export type Remark = { about: 'everyYear' } | { about: 'onlyWithSome'; table: string; of: string };
+
+export function tablesIn(intent: Intent): string[] {
+  const nouns = [...intent.outputs, ...intent.groups].flatMap(({ table }) => table ?? []);
+  return [...new Set([...nouns, ...tablesOf([intent.outputs, intent.groups, intent.filters, intent.ranking?.by]), ...intent.mentions])];
+}
+
+export function setScene(items: Item[], known: Pick<Scene, 'schema' | 'calendar' | 'language' | 'joinChoices' | 'cues' | 'previous'>): Scene {
+  const { schema, previous } = known;
+  const own = tablesOf(items);
+  const named = [...new Set([...own, ...(previous ? tablesIn(previous) : [])])];
+  const unions = schema.tables.filter(({ unionOf }) => unionOf?.length === schema.tables.length - 1);
+  const tables = named.length ? named : (schema.tables.length === 1 ? schema.tables : unions).map(({ name }) => name);
+  const measured = items.flatMap((item) => (item.kind === 'term' && isMeasure(schema, item.expr) ? tablesOf(item.expr) : []));
+  const finest = (table: string): number => tables.filter((other) => schema.determines(table, other)).length;
+  const ranked = tables.toSorted((a, b) => finest(b) - finest(a) || Number(measured.includes(b)) - Number(measured.includes(a)));
+  const times = unique(items.flatMap((item) => (item.kind === 'term' && item.expr.kind === 'column' && isTime(schema, item.expr) ? [item.expr] : [])));
+  const nearby = [...ranked, ...ranked.flatMap((table) => schema.relationshipsOf(table).map(({ from, to }) => (from.table === table ? to.table : from.table)))];
+  const dated = unique(nearby).flatMap((table) => traitsOf(schema, table).time ?? []);
+  const usual = previous?.time ?? (ranked.some((table) => table === dated[0]?.table) || dated.length === 1 ? dated[0] : undefined);
+  const timed = items.some(({ kind }) => kind === 'duration') || times.length > 1 || items.some((item) => item.kind === 'term' && item.lead.includes('to') && isTime(schema, item.expr));
+  // A date that is only asked for, as in "the end date of orders from 2020", is not the one that the period is about.
+  const verbal = items.find((item) => item.kind === 'term' && isTime(schema, item.expr) && (item.verbal || item.lead.includes('by') || item.lead.includes('each')));
+  const hinted = verbal?.kind === 'term' && verbal.expr.kind === 'column' && !timed ? verbal.expr : undefined;
+  return {
+    ...known,
+    focus: ranked[0],
+    time: hinted ?? usual ?? times[0],
+    span: spanOf(schema, times, usual),
+    isChart: items.some(({ kind }) => kind === 'chart' || kind === 'channel'),
+    cost: 0,
+    remarks: [],
+  };
+}
+
+export function timeOf(scene: Scene): ColumnExpr {
+  return scene.time ?? giveUp({ why: 'noTime' });
+}
+
+function spanOf(schema: Schema, mentioned: ColumnExpr[], usual: ColumnExpr | undefined): Scene['span'] {
+  const isMoment = (column: ColumnExpr): boolean => /date|timestamp/.test(schema.column(column)?.type ?? '');
+  const all = usual ? schema.table(usual.table).columns.map(({ name }) => columnExpr(usual.table, name)).filter(isMoment) : [];
+  const ends = unique([...mentioned, ...(usual ? [usual] : []), ...(all.length === 2 ? all : [])].filter(isMoment)).slice(0, 2);
+  const [from, to] = ends.toSorted((a, b) => {
+    const [first, second] = [a, b].map((column) => `${schema.column(column)?.stats.min}${schema.column(column)?.stats.max}`);
+    return String(first) < String(second) ? -1 : 1;
+  });
+  return from && to ? { from, to } : undefined;
+}

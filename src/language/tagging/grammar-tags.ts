@@ -1,0 +1,63 @@
+import type { Link } from '../item.ts';
+import type { Lexicon } from '../lexicon/lexicon.ts';
+import { baseForms, looksLikeVerb } from '../lexicon/word-forms.ts';
+import { joinWords, type Token } from '../tokens.ts';
+import { IRREGULAR_PAST } from '../words/english-links.ts';
+import { grammarBook, neutralVerbs, relatingVerbs } from '../words/phrase-book.ts';
+import { meaningTag, type Tag } from './tag.ts';
+
+const LONGEST_PHRASE = 8;
+const COST = { verb: 0.9, raw: 1.6 };
+const LONGEST_RAW = 3;
+
+/** Calls `visit` for each run of tokens that is short enough to be a phrase. */
+export function forEachPhrase(tokens: Token[], visit: (phrase: string, from: number, to: number) => void): void {
+  for (let from = 0; from < tokens.length; from++) {
+    let phrase = '';
+    for (let to = from + 1; to <= Math.min(tokens.length, from + LONGEST_PHRASE); to++) {
+      phrase = joinWords([phrase, tokens[to - 1]?.lower ?? '']);
+      visit(phrase, from, to);
+    }
+  }
+}
+
+/** Tags from the word tables and from tools' triggers. */
+export function grammarTags(tokens: Token[], lexicon: Lexicon): Tag[] {
+  const tags: Tag[] = [];
+  forEachPhrase(tokens, (phrase, from, to) => {
+    const senses = [...grammarBook().get(phrase), ...lexicon.triggers.get(phrase)];
+    // Links only describe their surroundings, so one tag can hold all that a phrase may signal.
+    const linking = senses.filter(({ meanings }) => meanings.length === 0);
+    if (linking.length) {
+      const links = [...new Set<Link>(linking.flatMap((sense) => sense.links))];
+      tags.push({ from, to, meanings: [], links, cost: Math.min(...linking.map(({ cost }) => cost)) });
+    }
+    for (const sense of senses) if (sense.meanings.length) tags.push({ ...sense, from, to });
+  });
+  for (const [at, { lower }] of tokens.entries()) {
+    const forms = baseForms(lower);
+    const neutral = forms.some((base) => neutralVerbs.has(base));
+    const form = looksLikeVerb(lower) || IRREGULAR_PAST.test(lower) ? 'participle' : lower.endsWith('s') ? 'present' : 'base';
+    if (neutral || forms.some((base) => relatingVerbs.has(base))) tags.push(meaningTag(at, at + 1, { kind: 'relating', neutral, form }, COST.verb));
+    const percentile = /^p(\d\d?)$/.exec(lower)?.[1];
+    if (percentile) tags.push(meaningTag(at, at + 1, { kind: 'aggregate', fn: 'percentile', percentile: Number(percentile) / 100 }, 0.2));
+  }
+  return tags;
+}
+
+/** Any words can be text to search for, after "contains" or before "in their name". */
+export function rawTags(question: string, tokens: Token[], tags: Tag[]): Tag[] {
+  const starts = new Set(tags.filter(({ meanings }) => meanings[0]?.kind === 'match').map(({ to }) => to));
+  const raws: Tag[] = [];
+  for (const [from, first] of tokens.entries()) {
+    if (!first.isWord) continue;
+    const afterCue = starts.has(from) || (starts.has(from - 1) && /^(the|a|an)$/.test(tokens[from - 1]?.lower ?? ''));
+    for (let to = from + 1; to <= Math.min(tokens.length, from + LONGEST_RAW) && tokens[to - 1]?.isWord; to++) {
+      const beforeCue = tokens[to]?.lower === 'in' && /^(the|their|its|his|her)$/.test(tokens[to + 1]?.lower ?? '');
+      const text = question.slice(first.start, tokens[to - 1]?.end);
+      const isGrammar = tags.some((tag) => tag.from >= from && tag.to <= to && tag.cost < 0.3 && !tag.table && tag.meanings[0]?.kind !== 'number' && tag.meanings[0]?.kind !== 'period');
+      if ((afterCue || beforeCue) && (!isGrammar || /^\p{Lu}$/u.test(text))) raws.push(meaningTag(from, to, { kind: 'raw', text }, COST.raw + (to - from - 1) * 0.8));
+    }
+  }
+  return raws;
+}

@@ -1,0 +1,61 @@
+import type { Calendar } from '../../protocol/period.ts';
+import type { Meaning } from '../item.ts';
+import type { Lexicon } from '../lexicon/lexicon.ts';
+import { findLiterals } from '../literals/find-literals.ts';
+import { type Token, tokenise } from '../tokens.ts';
+import { adjectiveTags, isAdjective } from './adjective-tags.ts';
+import { grammarTags, rawTags } from './grammar-tags.ts';
+import { nameTags } from './name-tags.ts';
+import { meaningTag, type Tag } from './tag.ts';
+import { valueTags } from './value-tags.ts';
+
+/** Every reading of every stretch of a question; they overlap freely. */
+export type Lattice = { question: string; tokens: Token[]; tags: Tag[] };
+
+export const UNKNOWN_COST = 4;
+const COST = { numberThatIsAYear: 0.15, spokenOne: 0.2, quoted: 1, quotedValue: -0.5, symbol: 0.1, yearless: 0.1 };
+
+export function buildLattice(question: string, lexicon: Lexicon, calendar: Calendar, definedTags?: (tokens: Token[]) => Tag[]): Lattice {
+  const tokens = tokenise(question);
+  const literals = [...literalTags(question, tokens, calendar), ...(definedTags?.(tokens) ?? [])];
+  for (const [at, token] of tokens.entries()) {
+    if (isAdjective(token.lower) || literals.some(({ from, to }) => from <= at && at < to)) continue;
+    const corrected = lexicon.correct(token.lower);
+    if (corrected) tokens[at] = { ...token, lower: corrected, isCorrected: true };
+  }
+  const words = [...literals, ...grammarTags(tokens, lexicon), ...nameTags(tokens, lexicon), ...adjectiveTags(tokens, lexicon)];
+  const known = [...words, ...valueTags(question, tokens, lexicon, words), ...rawTags(question, tokens, words)];
+  const fallbacks = tokens.map(({ isWord }, at): Tag => (isWord ? meaningTag(at, at + 1, { kind: 'unknown' }, UNKNOWN_COST) : { from: at, to: at + 1, meanings: [], links: [], cost: COST.symbol }));
+  const tags = [...known, ...fallbacks.filter(({ from, meanings }) => meanings.length || !known.some((tag) => tag.from === from && tag.to === from + 1))];
+  return { question, tokens, tags: literals.filter(isQuotation).reduce(keepQuotationWhole, tags) };
+}
+
+function literalTags(question: string, tokens: Token[], calendar: Calendar): Tag[] {
+  return findLiterals(question).flatMap(({ start, end, ...literal }): Tag[] => {
+    const from = tokens.findIndex((token) => token.start >= start);
+    const to = tokens.findLastIndex((token) => token.end <= end) + 1;
+    if (from < 0 || to <= from) return [];
+    const meaning: Meaning = literal.kind === 'fromToday' ? { kind: 'period', period: literal.on(calendar.today) } : literal;
+    const said = question.slice(start, end);
+    let cost = literal.kind === 'quoted' ? COST.quoted : literal.kind === 'yearless' ? COST.yearless : 0;
+    if (literal.kind === 'number' && /^\d{4}$/.test(said)) cost = COST.numberThatIsAYear;
+    if (literal.kind === 'number' && /^(one|一)$/i.test(said)) cost = COST.spokenOne;
+    return [meaningTag(from, to, meaning, cost)];
+  });
+}
+
+function isQuotation({ meanings }: Tag): boolean {
+  return meanings[0]?.kind === 'quoted';
+}
+
+/** Quoted text is one thing: a value, a name or a literal, but never grammar. */
+function keepQuotationWhole(tags: Tag[], quotation: Tag): Tag[] {
+  const { from, to } = quotation;
+  return tags.flatMap((tag): Tag[] => {
+    if (tag === quotation || tag.to <= from || tag.from >= to || (tag.from < from && tag.to >= to)) return [tag];
+    const kind = tag.meanings[0]?.kind;
+    const fillsIt = tag.from === from + 1 && tag.to >= to - 2 && tag.to <= to && (tag.to >= to - 1 || (kind === 'value' && !tag.readAs));
+    if (!fillsIt || !(tag.table || kind === 'number' || kind === 'period')) return [];
+    return [{ ...tag, from, to, cost: kind === 'value' ? Math.min(tag.cost, tag.readAs ? 0.6 : 0.2) + COST.quotedValue : tag.cost + 0.3 }];
+  });
+}

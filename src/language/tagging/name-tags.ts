@@ -1,0 +1,69 @@
+import type { Meaning } from '../item.ts';
+import type { Lexicon } from '../lexicon/lexicon.ts';
+import { columnExpr } from '../lexicon/schema.ts';
+import { traitsOf } from '../lexicon/table-traits.ts';
+import { baseForms, looksLikeVerb, singular } from '../lexicon/word-forms.ts';
+import { hasChinese, type Token } from '../tokens.ts';
+import { PERSON_WORDS } from '../words/column-names.ts';
+import { neutralVerbs, relatingVerbs } from '../words/phrase-book.ts';
+import { forEachPhrase } from './grammar-tags.ts';
+import { meaningTag, type Tag } from './tag.ts';
+
+const COST = { worst: 2.6, besideItsTable: 0.5, flagAsValue: -0.1, anyone: 0.6, role: 1.5 };
+const ANYONE = /^(people|persons?|individuals?|folks|everyone|everybody|anyone|anybody|someone|somebody|人|人员)$/;
+
+/** Tables and columns. */
+export function nameTags(tokens: Token[], lexicon: Lexicon): Tag[] {
+  const { schema } = lexicon;
+  const tags = peopleTags(tokens, lexicon);
+  for (const [from, matches] of lexicon.names.matchAll(tokens.map(({ lower }) => lower)).entries()) {
+    for (const { table, column, length, cost, inexact } of matches) {
+      if (cost > COST.worst) continue;
+      const to = from + length;
+      const words = tokens.slice(from, to).map(({ lower }) => lower);
+      const plural = words.some((word) => singular(word) !== word);
+      const [first = ''] = words;
+      const isVerb = looksLikeVerb(first) || (inexact && baseForms(first).some((form) => neutralVerbs.has(form) || relatingVerbs.has(form)));
+      const verbal = isVerb && (length === 1 || (length === 2 && (words[1]?.length ?? 0) < 4));
+      const add = (meaning: Meaning, extra = 0): void => {
+        tags.push(meaningTag(from, to, meaning, cost + extra, { table, readAs: inexact ? (column ?? table) : undefined }));
+      };
+      if (column === undefined) {
+        add({ kind: 'entity', table, plural, verbal });
+        const headline = schema.longViews.has(table) ? traitsOf(schema, table).headline : undefined;
+        if (headline) add({ kind: 'term', expr: headline }, -0.1);
+        continue;
+      }
+      const expr = columnExpr(table, column);
+      const facts = schema.column(expr);
+      const target = schema.referenceOf(expr)?.to.table;
+      // "customers" is the table before it is the key that points there.
+      const shadowed = matches.some((other) => other.column === undefined && other.length === length && other.cost <= cost && (other.table === target || (other.table === table && facts?.role === 'id')));
+      const saysOwner = words.some((word) => schema.mentions(table, [singular(word)]));
+      add({ kind: 'term', expr, plural: plural && !/s$/i.test(column), verbal, owner: saysOwner ? table : undefined }, shadowed && cost > 0 ? COST.besideItsTable : 0);
+      // "hires" are the rows that have a hire date.
+      if (facts?.role === 'time' && plural && length === 1 && cost > 0 && !/^(date|time|year|day|month)s$/.test(first) && !saysOwner) {
+        tags.push({ from, to, meanings: [{ kind: 'entity', table, plural }, { kind: 'term', expr, verbal: true }], links: [], cost: cost - 0.1, table });
+      }
+      if (facts?.yes !== undefined) add({ kind: 'value', column: expr, values: [facts.yes] }, COST.flagAsValue);
+    }
+  }
+  return tags;
+}
+
+/** "people" for any table of people; "patients" for one that does not say who its people are. */
+function peopleTags(tokens: Token[], { schema }: Lexicon): Tag[] {
+  const tags: Tag[] = [];
+  forEachPhrase(tokens, (phrase, from, to) => {
+    const anyone = ANYONE.test(phrase);
+    if (!anyone && (to > from + 1 || !PERSON_WORDS.has(singular(phrase)))) return;
+    for (const { name } of schema.tables) {
+      const { isPeople, rowName = [] } = traitsOf(schema, name);
+      const saysWho = schema.mentions(name, PERSON_WORDS) || rowName.length > 0 || schema.tables.length > 1;
+      if (!isPeople || (!anyone && saysWho)) continue;
+      const plural = phrase !== singular(phrase) || /^every|folks/.test(phrase) || hasChinese(phrase);
+      tags.push(meaningTag(from, to, { kind: 'entity', table: name, plural }, anyone ? COST.anyone : COST.role, { table: name, readAs: anyone ? undefined : name }));
+    }
+  });
+  return tags;
+}

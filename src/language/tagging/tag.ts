@@ -1,0 +1,18 @@
+import type { Link, Meaning } from '../item.ts';
+
+/** One reading of the tokens from `from` up to `to`. */
+export type Tag = {
+  from: number;
+  to: number;
+  meanings: Meaning[];
+  links: Link[];
+  cost: number;
+  /** The table that this reading brings in. */
+  table?: string;
+  /** What it was taken to mean, when that is not plain from the words. */
+  readAs?: string;
+};
+
+export function meaningTag(from: number, to: number, meaning: Meaning, cost: number, more: Partial<Tag> = {}): Tag {
+  return { from, to, meanings: [meaning], links: [], cost, ...more };
+}

@@ -1,0 +1,67 @@
+import type { Lexicon } from '../lexicon/lexicon.ts';
+import type { ValueMatch } from '../lexicon/value-index.ts';
+import { singular } from '../lexicon/word-forms.ts';
+import { hasChinese, type Token } from '../tokens.ts';
+import { meaningTag, type Tag } from './tag.ts';
+
+const LONGEST_VALUE = 16;
+const COST = { grammarWord: 1.3, shortWord: 0.9, digits: 0.7, otherCase: 0.15, freeText: 0.1, yesOrNo: 0.6 };
+
+/** Cells named in the question. `others` are the tags found so far, which a value has to compete with. */
+export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, others: Tag[]): Tag[] {
+  const tags: Tag[] = [];
+  const cheap = others.filter(({ cost }) => cost < 0.35);
+  const isGrammar = (from: number, to: number): boolean =>
+    tokens.slice(from, to).every((_, offset) => cheap.some((tag) => !tag.table && tag.from === from + offset && tag.to === tag.from + 1 && (tag.meanings.length === 0 || to === from + 1)));
+  const add = (from: number, to: number, match: ValueMatch, extra: number): void => {
+    const { column, values, how } = match;
+    const readAs = how === 'part' || how === 'alias' ? values.slice(0, 4).join(', ') + (values.length > 4 ? ', …' : '') : undefined;
+    tags.push(meaningTag(from, to, { kind: 'value', column, values }, match.cost + extra, { table: column.table, readAs }));
+  };
+
+  for (const [from, first] of tokens.entries()) {
+    if (!first.isWord) continue;
+    for (let to = from + 1; to <= Math.min(tokens.length, from + LONGEST_VALUE); to++) {
+      if (!tokens[to - 1]?.isWord) continue;
+      const said = question.slice(first.start, tokens[to - 1]?.end);
+      for (const match of lexicon.values.match(tokens.slice(from, to).map(({ lower }) => lower))) {
+        const spelled = asWritten(match, question, first.start, said);
+        if (!spelled) continue;
+        const facts = lexicon.schema.column(match.column);
+        const sameCase = spelled.values.includes(said) && (from > 0 || said === said.toUpperCase());
+        const shouted = /\p{Lu}/u.test(said) && from > 0 && said !== 'I' && said !== 'ID';
+        let extra = (sameCase ? 0 : COST.otherCase) + (facts?.role === 'category' ? 0 : COST.freeText);
+        if (!/\p{L}/u.test(said)) extra += COST.digits;
+        else if (facts?.role === 'flag') extra += COST.yesOrNo;
+        else if (isGrammar(from, to)) extra += shouted ? -COST.otherCase : COST.grammarWord * (cheap.some((tag) => tag.from === from && tag.meanings.length) ? 0.3 : 1);
+        else if (said.length < 3 && !shouted && !hasChinese(said) && !/\d/.test(said)) extra += COST.shortWord;
+        if (match.how !== 'exact' && !shouted && (said.length < 3 || isGrammar(from, to)) && !hasChinese(said)) continue;
+        const covered = tokens.findLastIndex(({ start }) => start < spelled.end) + 1;
+        add(from, Math.max(to, covered), { ...match, values: spelled.values }, extra);
+      }
+    }
+  }
+
+  const explained = (at: number): boolean => [...others, ...tags].some((tag) => tag.from <= at && at < tag.to && tag.cost < 0.85);
+  for (const [from, first] of tokens.entries()) {
+    for (let to = from + 1; to <= Math.min(tokens.length, from + 3) && tokens[to - 1]?.isWord; to++) {
+      const said = question.slice(first.start, tokens[to - 1]?.end);
+      if (said.length < (hasChinese(said) ? 2 : 3) || (explained(from) && explained(to - 1)) || /^\d+$/.test(said)) continue;
+      const isName = hasChinese(said) || (/^\p{Lu}/u.test(said) && from > 0);
+      for (const match of lexicon.values.matchPart(singular(said.toLowerCase()), isName ? 'anywhere' : 'end')) add(from, to, match, 0);
+    }
+  }
+  return tags;
+}
+
+/** Punctuation tells some values apart: "A-" from "A", "1.5" from "15". */
+function asWritten({ values, how }: ValueMatch, question: string, start: number, said: string): { values: string[]; end: number } | undefined {
+  const written = values.filter((value) => question.slice(start, start + value.length).toLowerCase() === value.toLowerCase());
+  const longest = Math.max(said.length, ...written.map(({ length }) => length));
+  const fitting = written.filter(({ length }) => length === longest);
+  if (fitting.length) {
+    const padded = values.filter((value) => value.trim().toLowerCase() === said.toLowerCase() && longest === said.length);
+    return { values: [...new Set([...fitting, ...padded])], end: start + longest };
+  }
+  return how === 'exact' && !/\p{L}/u.test(said) ? undefined : { values, end: start + said.length };
+}
