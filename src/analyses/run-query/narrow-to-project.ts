@@ -11,7 +11,12 @@ const TRAILING_SEMICOLON = /;(?:\s|;|--[^\n']*|\/\*[^'*]*\*\/)*$/;
  */
 export function narrowToProject(sql: string, project: string, { tables }: Catalog): string {
   const text = sql.toLowerCase();
-  const mentioned = tables.filter(({ name }) => text.includes(quoteName(name).slice(1, -1).toLowerCase()));
+  const words = (phrase: string): string =>
+    ` ${phrase
+      .toLowerCase()
+      .match(/[\p{L}\p{N}_]+/gu)
+      ?.join(' ')} `;
+  const mentioned = tables.filter(({ name }) => !/[\p{L}\p{N}_]/u.test(name) || words(sql).includes(words(name)));
   const scoped = mentioned.filter(({ columns }) => columns.some(({ name }) => name.toLowerCase() === COLUMN));
   if (!scoped.length) {
     throw new Problem({

@@ -73,7 +73,7 @@ export async function inferRelationships(
 export function overlapSql({ from, to }: Candidate): string {
   const values = ({ table, column }: End): string =>
     `SELECT ${quoteName(column.name)}${from.column.type === to.column.type ? '' : '::VARCHAR'} AS v FROM ${quoteName(table.name)}`;
-  return `SELECT (SELECT count(v) = count(DISTINCT v) FROM (${values(to)})), avg((v IN (${values(to)}))::INTEGER IS NOT DISTINCT FROM 1)
+  return `SELECT (SELECT count(v) = count(DISTINCT v) FROM (${values(to)})), avg(CASE WHEN v IN (${values(to)}) THEN 1 ELSE 0 END)
     FROM (SELECT DISTINCT v FROM (${values(from)}) WHERE v IS NOT NULL)`;
 }
 

@@ -18,7 +18,8 @@ const CLOCK =
 const CLOCK_START = /(?:,? (?:at |um |à )?|(?<=\d)T|(?<=日))(?=(?:上午|下午|오전|오후)? ?\d{1,2}[:时時h]\d\d)/;
 const NUMERIC = /^(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})\.?$/;
 const EAST_ASIAN = /^(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日号일]?$/;
-const WEEKDAY = /^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|\p{L}+\.?,) /iu;
+const WEEKDAY =
+  /^(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|mo|di|mi|do|fr|sa|so|\p{L}+(?:tag|woch|dag|di|manche))\.?,? /iu;
 const DAY_FIRST =
   /^(\d{1,2}|\d{4})(?:st|nd|rd|th|er|\.)?(?: de | of |[-/ ])?(\p{L}{3,10})\.?,?(?: de |[-/ ])?'?(\d{4}|\d\d)$/u;
 const MONTH_FIRST = /^(\p{L}{3,10})\.?[-/ ](\d{1,2})(?:st|nd|rd|th)?(?:, ?|[-/ ])'?(\d{4}|\d\d)$/u;
@@ -47,7 +48,8 @@ function splitDay(text: string): WrittenDate | undefined {
   }
   const [, year, month, day] = EAST_ASIAN.exec(text) ?? [];
   if (year && month && day) return { fields: [year, month, day], order: 'ymd' };
-  return splitNamedMonth(text) ?? splitNamedMonth(text.replace(WEEKDAY, ''));
+  const dated = text.replace(WEEKDAY, '');
+  return splitNamedMonth(text) ?? (dated === text ? undefined : splitDay(dated));
 }
 
 function splitNamedMonth(text: string): WrittenDate | undefined {

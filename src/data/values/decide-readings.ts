@@ -24,7 +24,8 @@ type Decision = Spelling & { sqlType: string };
 /** Finer fractions come from floating point, and their products would overflow a decimal. */
 const EXACT_SCALE = 8;
 const SERIAL_DAYS = { from: 25_569, to: 55_000 };
-const DATE_NAME = /(?:^|[^a-z])(?:[dD]ate|DATE|[dD]atum|[fF]echa|dt|day|Day)(?![a-z])|[a-z]Date|日期|日付/;
+const DATE_NAME =
+  /(?<!to[ _]?)(?:(?<![a-z])(?:[dD]ate|DATE|[fF]echa|dt)|[a-z]Date|[dD]atum)(?![a-z])|^[dD]ay$|日期|日付/;
 const CODE_NAME = /phone|mobile|\bfax\b|\btel\b|telefon|postcode|postal|电话|手机/i;
 const ORDER_WORDS = { dmy: 'day/month/year', mdy: 'month/day/year', ymd: 'year/month/day' };
 const KIND_WORDS = { number: 'number', date: 'date', time: 'time of day', boolean: 'true or false' };
@@ -126,7 +127,7 @@ function decideNumbers(column: Witness, context: Context): Decision {
   const fractions = Math.min(digits['.'].scale, digits[','].scale) > 0 || digits['.'].proof || digits[','].proof;
   if (numbers.code || (numbers.bareExponent && !numbers.exponent && !fractions)) return TEXT;
   if (numbers.styled && CODE_NAME.test(name)) return TEXT;
-  if (!stored && DATE_NAME.test(name) && !numbers.styled) {
+  if (!stored && DATE_NAME.test(name) && !/key|id$/i.test(name) && !numbers.styled) {
     if (evidence.compactDates || (min >= SERIAL_DAYS.from && max <= SERIAL_DAYS.to))
       return decideDates(column, context);
   }

@@ -37,7 +37,11 @@ export function isCurrency(unit: string): boolean {
 export function splitNumber(text: string): WrittenNumber | undefined {
   if (text.length > LONGEST) return undefined;
   if (PLAIN_NUMBER.test(text)) return { negative: text[0] === '-', body: text[0] === '-' ? text.slice(1) : text };
-  const match = WRITTEN.exec(halfWidth(text).replace(/[.,]-(?=$| )/, ''));
+  const match = WRITTEN.exec(
+    halfWidth(text)
+      .replace(/[.,]-(?=$| )/, '')
+      .replace(/ {2,}/g, ' '),
+  );
   if (!match) return undefined;
   const [, outerSign, outerUnit, open, innerSign, innerUnit, body = '', exponent, suffix, close, lastUnit, lastSign] =
     match;

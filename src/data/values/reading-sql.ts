@@ -44,7 +44,7 @@ function matches(raw: string, pattern: string): string {
 
 function textSql({ empty, undecided, onlyCodes = false }: TextReading, raw: string, ownMarks?: string[]): ReadingSql {
   if (empty) return { fits: 'false', value: raw };
-  const spaces = `regexp_replace(replace(replace(${raw}, chr(0), ''), chr(160), ' '), '\\r\\n?', chr(10), 'g')`;
+  const spaces = `regexp_replace(replace(regexp_replace(${raw}, '[\\x00\\x1a\\x{feff}]', '', 'g'), chr(160), ' '), '\\r\\n?', chr(10), 'g')`;
   const cleaned = `nullif(regexp_replace(nfc_normalize(${spaces}), '^[\\s\\pZ]+|[\\s\\pZ]+$', '', 'g'), '')`;
   const value = `CASE WHEN ${matches(raw, CLEAN_PATTERN)} THEN ${raw} ELSE ${cleaned} END`;
   if (undecided) return { fits: matches(raw, '(?:0?[1-9]|1[0-2])[-/.](?:0?[1-9]|1[0-2])[-/.].*'), value };

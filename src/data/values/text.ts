@@ -10,7 +10,14 @@ export function cleanCell(cell: RawCell | undefined): RawCell {
   if (typeof cell !== 'string') return cell ?? null;
   // Exporters write ="007" to keep a spreadsheet from dropping the zeros.
   if (CLEAN.test(cell)) return cell[0] === '=' ? cell.replace(/^="([^"]*)"$/, '$1') || null : cell;
-  const text = cell.replaceAll('\0', '').replaceAll('\u00a0', ' ').replace(/\r\n?/g, '\n').normalize('NFC').trim();
+  const text = cell
+    .replaceAll('\0', '')
+    .replaceAll('\x1a', '')
+    .replaceAll('\ufeff', '')
+    .replaceAll('\u00a0', ' ')
+    .replace(/\r\n?/g, '\n')
+    .normalize('NFC')
+    .trim();
   return text || null;
 }
 
@@ -32,7 +39,10 @@ const ALL_MARKS = new Set(
 
 /** Whether this stands for a missing value in a column of numbers or dates. */
 export function isMissingMark(text: string): boolean {
-  return text.length <= 19 && (ALL_MARKS.has(text.toLowerCase()) || /^0000-00-00( 00:00:00)?$/.test(text));
+  return (
+    text.length <= 19 &&
+    (ALL_MARKS.has(text.toLowerCase()) || /^(?:0000-00-00(?: 00:00:00)?|[$€£¥] *-+|-+ *[$€£¥])$/.test(text))
+  );
 }
 
 const BOOLEANS = new Map([

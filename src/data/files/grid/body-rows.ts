@@ -1,11 +1,11 @@
 import { counted, type RawCell, shown } from '../../values/text.ts';
 import { type Row, unreadable } from '../load-job.ts';
 import type { Layout } from './find-layout.ts';
-import { fillOf, firstCell, fitOf, kindAt, looksLikeHeader } from './row-shape.ts';
+import { fillOf, firstCell, fitOf, kindAt } from './row-shape.ts';
 import { totalLabel } from './totals.ts';
 
 const NOTE_START =
-  /^(?:[*†‡©]|# |```|\(?\d+ (?:rows?|records?)\b|\(\d\) |\[\d\] |(?:data )?sources?\b|(?:foot)?notes?\b|(?:generated|exported|printed|prepared|created|downloaded|updated|last updated)\b|copyright\b|confidential\b|end of |page \d|quelle\b|stand:|hinweis|注|备注|说明|数据来源|来源|制表|出典|※)/i;
+  /^(?:[*†‡©※]|# |```|\(?\d+ (?:rows?|records?)\b|[([]\d[)\]] |(?:(?:data )?sources?|(?:foot)?notes?|quelle|stand|hinweis|注|备注|说明|数据来源|来源|制表人?|出典) ?(?:[:：]|$)|(?:report )?(?:generated|exported|printed|prepared|created|downloaded|(?:last )?updated)(?: (?:on|by|at|from)\b|:| \d)|copyright\b|confidential$|end of (?:report|file|data)|page \d)/i;
 const MOST_FOOTNOTES = 200;
 
 type Held = { row: Row; isNote: boolean };
@@ -71,11 +71,8 @@ export class BodyFilter {
 
   #judge(row: Row, data: Row[]): void {
     const { cells } = row;
-    const layout = this.#layout;
     const apart = Boolean(row.afterBlank) && ++this.#gaps * 2 <= this.#rows + 1 && this.#rows > 0;
     const fill = fillOf(cells);
-    const plain = !apart && !this.#held.length && fill === layout.names.length;
-    const fitting = plain && !NOTE_START.test(String(cells[0])) ? 1 : fitOf(cells, layout).fitting;
     if (
       this.#heading &&
       this.#heading === this.#previous &&
@@ -86,30 +83,34 @@ export class BodyFilter {
       this.nextTableLine = this.#held.splice(start)[0]?.row.line;
       return;
     }
-    const label = firstCell(cells);
-    const marked =
-      NOTE_START.test(label) &&
-      (!fitting || /[:：]/.test(label)) &&
-      (layout.typed.size > 0 || fill < layout.usualFill || label === '```');
-    const alone = fill === 1 && layout.usualFill > 1 && !fitting;
     const below = apart || this.#held.some(({ isNote }) => isNote);
-    const heading =
-      below && fill > 1 && !marked && !/[:：]$/.test(label) && looksLikeHeader(cells, layout) && !totalLabel(cells);
-    if (heading) this.#heading = row;
-    const aside =
-      below &&
-      !totalLabel(cells) &&
-      (/[:：]$/.test(label) || (layout.typed.size > 0 && !fitting && fill < layout.usualFill));
-    if (!marked && !alone && !heading && !aside) {
-      this.#release(this.#held.length, data);
-      this.#pass(row, data);
-      return;
+    const ordinary = !below && fill > 1 && !NOTE_START.test(firstCell(cells));
+    const held = ordinary ? undefined : this.#suspect(row, below);
+    if (held) this.#held.push(held);
+    this.#release(this.#held.length - (held ? MOST_FOOTNOTES : 0), data);
+    if (!held) this.#pass(row, data);
+  }
+
+  /** Undefined for a row that is data wherever it stands. `below` means that a gap or a note is just above it. */
+  #suspect(row: Row, below: boolean): Held | undefined {
+    const { cells } = row;
+    const { typed, usualFill, names } = this.#layout;
+    const { fitting, foreign } = fitOf(cells, this.#layout);
+    const [fill, label] = [fillOf(cells), firstCell(cells)];
+    const sparse = fill < usualFill || cells.length !== names.length;
+    if (NOTE_START.test(label) && (fitting ? /[:：]/.test(label) : sparse || foreign > 0 || label === '```'))
+      return { row, isNote: true };
+    if (totalLabel(cells) !== undefined && fitting) return undefined;
+    if (below && /[:：]$/.test(label)) return { row, isNote: true };
+    if (fitting) return undefined;
+    if (fill === 1 && usualFill > 1) {
+      const afterTotal = this.#previous !== undefined && totalLabel(this.#previous.cells) !== undefined;
+      const sentence = label.split(' ').length > 4 && /[.:]/.test(label);
+      return { row, isNote: below || afterTotal || sentence || foreign > 0 };
     }
-    const afterTotal = this.#previous !== undefined && totalLabel(this.#previous.cells) !== undefined;
-    const sentence = label.split(' ').length > 4 && /[.:]/.test(label);
-    const misplaced = fitOf(cells, layout).foreign > 0;
-    this.#held.push({ row, isNote: marked || below || afterTotal || sentence || misplaced });
-    this.#release(this.#held.length - MOST_FOOTNOTES, data);
+    if (!below || !typed.size) return undefined;
+    if (foreign && fill > 1 && (row.afterBlank || this.#held.some((held) => held.row.afterBlank))) this.#heading = row;
+    return foreign || sparse ? { row, isNote: true } : undefined;
   }
 
   #release(count: number, data: Row[]): void {

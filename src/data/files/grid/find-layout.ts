@@ -1,7 +1,7 @@
 import type { LoadOptions } from '../../../protocol/load-options.ts';
 import { counted, type RawCell, shown, shownList } from '../../values/text.ts';
 import type { Row } from '../load-job.ts';
-import { headerNames, isGroupRow, isUnitsRow, namesAreValues, startsWithData } from './header-rows.ts';
+import { headerNames, isGroupRow, isUnitsRow, namesAreValues, namesAreYears, startsWithData } from './header-rows.ts';
 import { fillOf, firstCell, fitOf, looksLikeData, looksLikeHeader, type Shape, shapeOf } from './row-shape.ts';
 
 export type Layout = Shape & {
@@ -59,29 +59,48 @@ function findTop(head: Row[], shape: Shape): number {
     const next = head[at + 1]?.cells ?? [];
     if (/^(#|\/\/)/.test(firstCell(cells)) && cells.length !== width && cells.length !== next.length) return false;
     // An index column has no name.
-    const unnamed = cells[0] === null && next[0] !== null && !looksLikeHeader(next, shape);
+    const unnamed = cells[0] === null && next[0] !== null && looksLikeData(next, shape);
     return fillOf(cells) + Number(unnamed) >= enough;
   };
   const first = Math.max(0, candidates.findIndex(isFull));
-  // Details such as "Account:, 4711" can fill as many cells as a narrow table does.
-  const header = candidates.findIndex((row, at) => {
-    const [above, below] = [head[at - 1], head[at + 1]];
-    if (at <= first || !above || !below || !isFull(row, at)) return false;
-    const before = head.slice(first, at);
-    const wider = before.every(({ cells }) => fillOf(cells) < fillOf(row.cells));
-    const labelled = before.every(({ cells }) => /^#|[:：]$/.test(firstCell(cells)) || fillOf(cells) === 1);
-    const apart = row.line > above.line + 1 && below.line === row.line + 1;
-    if (!shape.typed.size) return labelled || (apart && wider);
-    if (!looksLikeHeader(row.cells, shape) || looksLikeHeader(below.cells, shape))
-      return apart && wider && !before.some(({ cells }) => looksLikeData(cells, shape));
-    const tableAbove = before.length > 1 && before.slice(1).every(({ cells }) => looksLikeData(cells, shape));
-    return labelled || wider || (apart && !tableAbove);
-  });
-  const top = header < 0 ? first : header;
+  const later = candidates.findIndex(
+    (row, at) => at > first && isFull(row, at) && endsDetails(head.slice(first, at), head.slice(at), shape),
+  );
+  const top = later < 0 ? first : later;
   // A header that names only some of the columns is still the header.
   const above = head[top - 1];
   const sparseHeader = above && fillOf(above.cells) > 1 && looksLikeHeader(above.cells, shape);
   return sparseHeader && startsWithData(head.slice(top), shape) ? top - 1 : top;
+}
+
+/**
+ * Whether `rest` starts with the header, and `before` are only details such as "Account:, 4711", which can fill as
+ * many cells as a narrow table does. Taking data for details would lose it, so this asks for several signs.
+ */
+function endsDetails(before: Row[], rest: Row[], shape: Shape): boolean {
+  const [row, below] = rest;
+  if (!row || !below) return false;
+  const fill = fillOf(row.cells);
+  const narrower = before.every(({ cells }) => fillOf(cells) < fill);
+  const labelled = before.every(
+    ({ cells }) => /^#.|[:：]$/.test(firstCell(cells)) || (fill > 1 && fillOf(cells) === 1),
+  );
+  const apart = Boolean(row.afterBlank) && !below.afterBlank;
+  if (!shape.typed.size) {
+    const shorter = before.every(({ cells }) => cells.length < row.cells.length || fillOf(cells) * 2 <= fill);
+    return narrower && (labelled || (apart && shorter));
+  }
+  if (!looksLikeHeader(row.cells, shape) && !namesAreYears(rest, shape)) return false;
+  const isDetail = /[:：]$/.test(firstCell(row.cells)) && fill < shape.usualFill;
+  const outdone = looksLikeHeader(below.cells, shape) && fillOf(below.cells) > fill && !isGroupRow(row, below);
+  if (isDetail || outdone || !rest.slice(1, 6).some(({ cells }) => looksLikeData(cells, shape))) return false;
+  if (isUnitsRow(row.cells, shape) || isGroupRow(before.at(-1), row))
+    return labelled || (narrower && !isUnitsRow(row.cells, shape));
+  const tableAbove = before.length > 1 && before.slice(1).every(({ cells }) => looksLikeData(cells, shape));
+  const headerAbove = before.some(({ cells }) => fillOf(cells) >= fill && looksLikeHeader(cells, shape));
+  const sure = fill === 1 || fitOf(row.cells, shape).foreign > 1;
+  if (labelled || (narrower && !tableAbove)) return true;
+  return apart && (narrower || (!tableAbove && (sure || !headerAbove)));
 }
 
 function countHeaderRows(rows: Row[], shape: Shape): number {
@@ -92,8 +111,10 @@ function countHeaderRows(rows: Row[], shape: Shape): number {
     if (!upper || !lower || !rows[count + 1] || isUnitsRow(lower.cells, shape)) break;
     const { fitting, foreign } = fitOf(lower.cells, shape);
     const grouped = isGroupRow(upper, lower);
-    const named = fitting === 0 && foreign > (grouped ? 0 : 1) && !looksLikeHeader(rows[count + 2]?.cells ?? [], shape);
-    if (!named && !(grouped && (upper.spans?.size || namesAreValues(rows.slice(count), shape, true)))) break;
+    const named = !fitting && foreign > (grouped ? 0 : 1) && !looksLikeHeader(rows[count + 2]?.cells ?? [], shape);
+    const underMerged = !shape.typed.size && upper.spans?.size;
+    const unlabelled = count === 1 && lower.cells[0] === null && namesAreValues(rows.slice(1), shape);
+    if (!named && !(grouped && (underMerged || unlabelled || namesAreYears(rows.slice(count), shape)))) break;
   }
   return count;
 }

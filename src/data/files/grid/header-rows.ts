@@ -13,7 +13,7 @@ export function startsWithData(rows: Row[], shape: Shape): boolean {
   if (!first) return false;
   if (shape.typed.size) {
     const { fitting, foreign } = fitOf(first.cells, shape);
-    return fitting > 0 && foreign === 0 && !namesAreValues(rows, shape, false);
+    if (fitting || foreign) return !foreign && !namesAreValues(rows, shape);
   }
   // Among text alone, the only sign is a first row whose values come again below it.
   const again = first.cells.filter((cell, at) => cell !== null && rest.some(({ cells }) => cells[at] === cell)).length;
@@ -21,42 +21,58 @@ export function startsWithData(rows: Row[], shape: Shape): boolean {
   return again * 2 >= fillOf(first.cells) && !repeatedHeader;
 }
 
-/** Whether the numbers in the first row are column names: years, or a count from 0 or 1, unlike the values below. */
-export function namesAreValues([first, ...rest]: Row[], shape: Shape, underGroups: boolean): boolean {
-  if (!first || !rest.length) return false;
-  const columns = [...shape.typed.keys()].filter((at) => kindAt(first.cells, at) !== 'missing');
-  const numbersOf = (cells: RawCell[]): number[] => columns.map((at) => Number(readNumber(cells[at] ?? '', '.')));
-  const names = numbersOf(first.cells);
-  if (!names.length || !names.every(Number.isInteger)) return false;
-  const below = rest.map(({ cells }) => numbersOf(cells));
-  const areYears = (values: number[]): boolean =>
-    values.every((value) => Number.isInteger(value) && value >= 1800 && value <= 2100);
-  const steps = (values: number[]): number[] => values.slice(1).map((value, at) => value - (values[at] ?? 0));
-  const ordered = (values: number[]): boolean =>
-    steps(values).every((step) => step > 0) || steps(values).every((step) => step < 0);
-  if (areYears(names)) {
-    const consecutive = (values: number[]): boolean =>
-      values.length > 1 && steps(values).every((step) => Math.abs(step) === 1);
-    const rivals = below.filter((row) => areYears(row) && (consecutive(row) || !consecutive(names))).length;
-    return (underGroups || ordered(names)) && rivals * 2 < below.length;
-  }
-  const even = (values: number[]): boolean => new Set(steps(values)).size === 1 && ordered(values);
+/** The first row's values in the typed columns, and those of the rows below it. */
+function numbersOf([first, ...rest]: Row[], shape: Shape): { names: number[]; below: number[][] } {
+  const columns = [...shape.typed.keys()].filter((at) => kindAt(first?.cells ?? [], at) === shape.typed.get(at));
+  const of = (row?: Row): number[] => columns.map((at) => Number(readNumber(row?.cells[at] ?? '', '.')));
+  return { names: of(first), below: rest.map(of) };
+}
+
+function stepsOf(values: number[]): number[] {
+  return values.slice(1).map((value, at) => value - (values[at] ?? 0));
+}
+
+function areYears(values: number[]): boolean {
+  return values.length > 0 && values.every((value) => Number.isInteger(value) && value >= 1800 && value <= 2100);
+}
+
+/** Whether the first row has years where the rows below have other numbers. */
+export function namesAreYears(rows: Row[], shape: Shape): boolean {
+  const { names, below } = numbersOf(rows, shape);
+  const consecutive = (values: number[]): boolean =>
+    values.length > 1 && stepsOf(values).every((step) => Math.abs(step) === 1);
+  const rivals = below.filter((row) => areYears(row) && (consecutive(row) || !consecutive(names))).length;
+  return areYears(names) && rivals * 2 < below.length;
+}
+
+/** Whether the numbers in the first row are column names: years, or a series unlike the values below. */
+export function namesAreValues(rows: Row[], shape: Shape): boolean {
+  const [first, ...rest] = rows;
+  const { names, below } = numbersOf(rows, shape);
+  if (!first || !rest.length || !names.every(Number.isInteger)) return false;
   const labels = first.cells.filter((cell, at) => cell !== null && !shape.typed.has(at));
-  const labelsRecur = rest.some(({ cells }) => labels.some((label) => cells.includes(label)));
-  if (labelsRecur || !ordered(names) || (below.filter(even).length * 2 >= below.length && names.length > 2))
+  if (labels.length && rest.some(({ cells }) => cells[0] === labels[0] && String(cells) !== String(first.cells)))
     return false;
-  const fractionsBelow = columns.every((_, at) => below.filter((row) => (row[at] ?? 0) % 1).length * 2 > below.length);
-  return (names.length > 2 && even(names)) || (names.length > 1 && fractionsBelow && below.length > 2);
+  if (namesAreYears(rows, shape)) return true;
+  const rising = (values: number[]): boolean => stepsOf(values).every((step) => step > 0);
+  const even = (values: number[]): boolean => rising(values) && new Set(stepsOf(values)).size === 1;
+  if (names.length > 2 && even(names)) return below.filter(even).length * 2 < below.length;
+  const fractionsBelow = names.every((_, at) => below.filter((row) => (row[at] ?? 0) % 1).length * 2 > below.length);
+  return names.length > 1 && rising(names) && fractionsBelow && below.length > 2;
 }
 
 /** Whether `upper` names groups of the columns that `lower` names, and is no title. */
 export function isGroupRow(upper: Row | undefined, lower: Row | undefined): boolean {
-  if (!upper || !lower || upper.line + 1 !== lower.line || /^#|[:：]$/.test(firstCell(upper.cells))) return false;
+  if (!upper || !lower || lower.afterBlank || /^#|[:：]$/.test(firstCell(upper.cells))) return false;
   const start = lower.cells.findIndex((cell) => cell !== null);
   const end = lower.cells.findLastIndex((cell) => cell !== null) + 1;
   const named = upper.cells.flatMap((cell, at) => (cell === null ? [] : [at]));
   // One cell at the left is a title.
   if (named.length === 1 && (named[0] ?? 0) <= start && !(start > 0 && hasRepeats(lower.cells))) return false;
+  const covers = lower.cells.some(
+    (cell, at) => at > (named[0] ?? 0) && cell !== null && (upper.cells[at] ?? null) === null,
+  );
+  if (!covers && !hasRepeats(upper.cells)) return false;
   if (upper.spans?.size && named.length > 1) return true;
   const completes = named.some((at) => (lower.cells[at] ?? null) === null) && named.length > 1;
   const gapped = named.some((at, index) => index > 0 && at > (named[index - 1] ?? 0) + 1);

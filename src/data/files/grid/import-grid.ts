@@ -1,6 +1,6 @@
 import type { StoredTable } from '../../cache/profile.ts';
 import { checkColumnCount, overLimit } from '../../limits.ts';
-import { cleanCell } from '../../values/text.ts';
+import { cleanCell, type RawCell } from '../../values/text.ts';
 import { importRows, type TableInput } from '../import-rows.ts';
 import type { LoadJob, Row, RowSource } from '../load-job.ts';
 import { BodyFilter } from './body-rows.ts';
@@ -13,6 +13,7 @@ export type Grid = { rows: RowSource; name: string; delimiter?: string; afterLin
 >;
 
 const MOST_TABLES = 20;
+const RULE = /^[-=:+ ]{2,}$/;
 
 /** Finds and imports the tables in a grid, which may have several, one below the other. */
 export async function importGrid(grid: Grid, job: LoadJob): Promise<StoredTable[]> {
@@ -73,9 +74,18 @@ export async function* filledRows({ rows, afterLine = 0 }: Grid): AsyncGenerator
         cells[at] = cleanCell(cells[at]);
         blank &&= cells[at] === null;
       }
+      if (!blank && isRule(cells)) return false;
       row.afterBlank ||= afterBlank;
       afterBlank = blank;
       return !blank;
     });
   }
+}
+
+/** The line under the header of a Markdown table, or of a database client's output. */
+function isRule(cells: RawCell[]): boolean {
+  return (
+    cells.every((cell) => cell === null || RULE.test(String(cell))) &&
+    cells.some((cell) => /[-=]{3}/.test(String(cell)))
+  );
 }

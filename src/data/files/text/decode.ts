@@ -60,8 +60,10 @@ export async function findEncoding(job: LoadJob): Promise<string> {
   return isUtf8(carried) ? UTF8 : detect(carried);
 }
 
+/** chardet withholds its verdict on a few characters, so a short file is shown to it several times over. */
 async function detect(bytes: Buffer): Promise<string> {
-  return (await import('chardet')).detect(bytes)?.toLowerCase() ?? UTF8;
+  const { detect } = await import('chardet');
+  return detect(Buffer.alloc(bytes.length * Math.ceil(4096 / bytes.length), bytes))?.toLowerCase() ?? UTF8;
 }
 
 export function encodingNotes({ options }: LoadJob, encoding: string): string[] {
@@ -96,7 +98,8 @@ async function decoderFor(encoding: string): Promise<{ write(bytes: Buffer): str
 function refuseBinary(text: string, name: string): void {
   const head = text.slice(0, 4096);
   // Tabs, line ends, escapes and the separator controls all occur in text.
-  const controls = [...head].filter((char) => char < '\t' || (char > '\r' && char < '\x1a')).length;
+  const isControl = (char: string): boolean => (char < '\t' && char !== '\x01') || (char > '\r' && char < '\x1a');
+  const controls = [...head].filter((char) => isControl(char) || /\p{Co}|\p{Cs}/u.test(char)).length;
   if (controls <= 2 || controls * 50 < head.length) return;
   throw unreadable(
     `${name} is a binary file, not a table.`,

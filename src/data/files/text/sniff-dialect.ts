@@ -29,6 +29,7 @@ export function sniffDialect(text: string, options: LoadOptions, fileName: strin
     .filter(isTable);
   const best = trials.sort((a, b) => score(b) - score(a))[0];
   if (best) return best.dialect;
+  if (!/[^\s,;|]/.test(head)) return tryDelimiter(head.trim()[0] ?? '').dialect;
   const rare = (/\.csv$/i.test(fileName) ? ['~', '^'] : ['~', '^', ' ', ':']).map(tryDelimiter).find(isEvenWithNumbers);
   return (rare ?? tryDelimiter('')).dialect;
 }
@@ -44,12 +45,16 @@ function quotingsOf(head: string, { quote }: LoadOptions): Omit<Dialect, 'delimi
 function split(head: string, dialect: Dialect, skip = 0): Trial {
   const splitter = new RowSplitter(dialect, '');
   try {
-    const rows = splitter.push(`${head}\n\n`).filter(({ line, cells }) => line > skip && cells.join('').trim());
+    const rows = splitter
+      .push(`${head}\n\n`, head.length < SNIFFED_CHARACTERS)
+      .filter(({ line, cells }) => line > skip && cells.join('').trim());
     return { dialect, rows, strays: splitter.strays };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     // The real reading will say where the quote is; here the other rows still show the delimiter.
-    return { ...split(head, { ...dialect, quote: '' }, skip), dialect, strays: 1 };
+    const unquoted = split(head, { ...dialect, quote: '', escape: '' }, skip);
+    // Tab-separated text often has no quoting at all.
+    return dialect.delimiter === '\t' ? unquoted : { ...unquoted, dialect, strays: 1 };
   }
 }
 

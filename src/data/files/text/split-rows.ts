@@ -127,7 +127,14 @@ export class RowSplitter {
     for (let at = stray + 1; at < text.length && text[at] !== '\n' && text[at] !== '\r'; at++) {
       if (delimiter && text.startsWith(delimiter + quote, at)) break;
       if (text[at] !== quote) continue;
-      if (++quotes > 1 && this.#endsField(at + 1)) return { value: text.slice(open + 1, at), end: at + 1 };
+      // Inner quotes come in pairs, or else stand alone as in 5" nail.
+      const closes =
+        ++quotes % 2 === 1 ||
+        !text
+          .slice(at + 1, at + 200)
+          .split(/[\r\n]/)[0]
+          ?.includes(quote);
+      if (closes && this.#endsField(at + 1)) return { value: text.slice(open + 1, at), end: at + 1 };
     }
     return this.#plain(open, stray);
   }

@@ -106,7 +106,8 @@ async function openArchive({ path, name, size }: LoadJob): Promise<Part> {
   };
   let unpacked = 0;
   unzip(({ originalSize }) => {
-    unpacked += originalSize;
+    // The library reads sizes from 2 GB on as negative.
+    unpacked += originalSize < 0 ? originalSize >>> 0 : originalSize;
     return false;
   });
   refuseAbove(unpacked);

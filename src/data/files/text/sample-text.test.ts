@@ -1,0 +1,146 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import iconv from 'iconv-lite';
+import { describe, expect, it, vi } from 'vitest';
+import { rowsOf, testData } from '../../data-testing.ts';
+import { CATALOG_CHANGED } from '../../workspace.ts';
+
+vi.setConfig({ testTimeout: 60_000 });
+const { open, home, data, write } = testData();
+
+const ROWS = 20_000;
+/** Between two of the sampled pieces. */
+const LATE = 10_240;
+const FILLER = 'and the rest of the line '.repeat(9).trim();
+
+/** A file that is large enough to be sampled. `late` replaces one row's value. */
+function large(value, late, { delimiter = ',', end = '' } = {}) {
+  const line = (at) =>
+    [String(at + 100_000), at === LATE && late !== undefined ? late : value(at), FILLER].join(delimiter);
+  return `${['id', 'v', 'filler'].join(delimiter)}\n${Array.from({ length: ROWS }, (_, at) => `${line(at)}\n`).join('')}${end}`;
+}
+
+const lateValue = async (workspace) =>
+  (await rowsOf(workspace, `SELECT v FROM t WHERE id = ${LATE + 100_000}`))[0]?.[0];
+const column = (workspace) => workspace.catalog.tables[0].columns[1];
+
+describe('the engine converts the usual spellings', () => {
+  it.each([
+    ['1.25', '-7', -7],
+    ['1,25', '-7,5', -7.5],
+    ['1.234,50 €', '-1.234.567,25 €', -1234567.25],
+    ['$1,234.50', '($42.00)', -42],
+    ['1\u00a0234', '5-', -5],
+    ['12.5%', '-3%', -0.03],
+    ['0.123456789012', '1e-05', 0.00001],
+    ['2024-01-31', '1999-12-01', '1999-12-01'],
+    ['31/01/2024', '1/2/2023', '2023-02-01'],
+    ['1/31/24', '2/1/55', '1955-02-01'],
+    ['31 Jan 2024', '1 March 2023', '2023-03-01'],
+    ['2024年1月31日', '2023年12月1日', '2023-12-01'],
+    ['1/31/2024 9:05 PM', '2/1/2024 12:30 AM', '2024-02-01 00:30:00'],
+    ['2024-01-31T10:00:00Z', '2024-02-01 09:30', '2024-02-01 09:30:00'],
+    ['2024-01-31T10:00:00+01:00', '2024-02-01T00:30:00+05:30', '2024-01-31 19:00:00'],
+    ['09:30', '7:05:01', '07:05:01'],
+    ['TRUE', 'false', false],
+    ['Oslo', ' Ko\u0308ln\u00a0', 'Köln'],
+    ['Oslo', '"a;\n""b"""', 'a;\n"b"'],
+  ])('%s, then %j', async (usual, late, cell) => {
+    const workspace = await open({ 't.csv': large(() => usual, late, { delimiter: ';' }) });
+    expect(await lateValue(workspace)).toEqual(cell);
+    expect(column(workspace).stats.exact).toBe(false);
+  });
+});
+
+describe('a type holds for the whole file', () => {
+  it('widens, and says that the catalog changed', async () => {
+    const workspace = await open({ 't.csv': large(() => '1', '2.7') });
+    expect(column(workspace).type).toBe('integer');
+    await expect(workspace.query('SELECT sum(v) FROM t', { maxRows: 1 })).rejects.toMatchObject({
+      code: CATALOG_CHANGED,
+    });
+    expect(column(workspace).type).toBe('decimal');
+    expect(await rowsOf(workspace, 'SELECT sum(v) FROM t')).toEqual([[ROWS + 1.7]]);
+    expect(workspace.catalog.tables[0]).toMatchObject({ rowCount: ROWS, rowCountExact: true });
+  });
+
+  it.each([
+    ['1.5', '2.125', 2.125, 'decimal', ''],
+    ['1.5', '2.0.1', '2.0.1', 'text', '2.0.1'],
+    ['1.5', 'n/a', null, 'decimal', 'n/a'],
+    ['1.5', '"1,234.5"', 1234.5, 'decimal', ''],
+    ['1.5', '−2', -2, 'decimal', ''],
+    ['12345', '02134', '02134', 'text', ''],
+    ['12', '1E5', '1E5', 'text', ''],
+    ['12', '12345678901234567890', '12345678901234567890', 'integer', ''],
+    ['', '7', 7, 'integer', ''],
+    ['Oslo', 'NULL', null, 'text', 'NULL'],
+    ['2024-01-31', '2024-02-01 09:30:00', '2024-02-01 09:30:00', 'timestamp', ''],
+    ['2024-01-31', '2024-02-30', '2024-02-30', 'text', '2024-02-30'],
+    ['03/04/2024', '25/04/2024', '2024-04-25', 'date', 'day/month'],
+    ['25/04/2024', '04/25/2024', '04/25/2024', 'text', 'both orders'],
+  ])('%j, then %j', async (usual, late, cell, type, note) => {
+    const workspace = await open({ 't.csv': large(() => usual, late) });
+    expect([await lateValue(workspace), column(workspace).type]).toEqual([cell, type]);
+    expect(workspace.catalog.tables[0].notes.join(' ')).toContain(note);
+  });
+});
+
+describe('rows that the sample missed', () => {
+  const plain = large(() => '1');
+  const inserted = (line) => plain.replace(`${LATE + 100_000},`, `${line}\n$&`);
+
+  it.each([
+    ['bare separators', inserted(',,'), ROWS],
+    ['a repeated header', inserted('id,v,filler'), ROWS],
+    ['a subtotal', inserted(`Subtotal,${LATE},`), ROWS],
+    ['a short row', inserted('7'), ROWS + 1],
+    ['another line end', inserted('7,,x\r'), ROWS + 1],
+    ['a title', `Report\n\n${plain}`, ROWS],
+    ['a BOM and CR LF', `\ufeff${plain.replaceAll('\n', '\r\n')}`, ROWS],
+    ['a total', `${plain}Total,${ROWS},\n`, ROWS],
+    ['a footnote', `${plain}\nSource: the till\n`, ROWS],
+    ['UTF-16', iconv.encode(plain, 'utf-16le', { addBOM: true }), ROWS],
+    ['gzip', gzipSync(plain, { level: 0 }), ROWS],
+  ])('%s', async (_, content, count) => {
+    expect(await rowsOf(await open({ 't.csv': content }), 'SELECT count(*), sum(v) FROM t')).toEqual([[count, ROWS]]);
+  });
+
+  it('names the line of a long row', async () => {
+    await expect(rowsOf(await open({ 't.csv': inserted('1,2,3,4') }), 'SELECT count(*) FROM t')).rejects.toThrow(
+      `Line ${LATE + 2} `,
+    );
+  });
+
+  it('decodes a late accent', async () => {
+    expect(
+      await lateValue(
+        await open({
+          't.csv': iconv.encode(
+            large(() => 'Oslo', 'Köln'),
+            'windows-1252',
+          ),
+        }),
+      ),
+    ).toBe('Köln');
+  });
+});
+
+it('finds a value that the sample lacks', async () => {
+  const workspace = await open({ 't.csv': large(() => 'Oslo', 'Rare Town') });
+  expect(column(workspace).stats.values).toEqual(['Oslo']);
+  expect(await workspace.findValues(['rare town', "o'clock"])).toEqual([
+    { table: 't', column: 'v', value: 'Rare Town' },
+  ]);
+});
+
+it('shows progress, and leaves nothing behind when cancelled', async () => {
+  const before = readdirSync(join(home, 'cache'));
+  const control = new AbortController();
+  const location = join(write({ 't.csv': `${large(() => '1')}Total,${ROWS},\n` }), 't.csv');
+  const opening = data.open([{ location }], { signal: control.signal, onProgress: () => control.abort() });
+  await expect(opening).rejects.toMatchObject({ name: 'AbortError' });
+  expect(readdirSync(join(home, 'cache'))).toEqual(before);
+  expect(await rowsOf(await data.open([{ location }]), 'SELECT count(*) FROM t')).toEqual([[ROWS]]);
+});
