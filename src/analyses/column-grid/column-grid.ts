@@ -104,16 +104,16 @@ async function numericGrid(subject: Subject, columns: Column[]): Promise<ToolRes
 
 function valueCountsSql(subject: Subject, columns: Column[]): string {
   const headings = HEADINGS[subject.language];
-  const selects = columns.map((column) => {
+  const union = subject.perColumn(columns, (column, from) => {
     const fields = selectList([
       [headings.column, quoteText(column.name)],
       [headings.value, `CAST(${quoteName(column.name)} AS VARCHAR)`],
       [headings.count, 'count(*)'],
       [headings.share, 'count(*) / sum(count(*)) OVER ()'],
     ]);
-    return `SELECT ${fields} FROM ${subject.from([column])} GROUP BY ${quoteName(column.name)}`;
+    return `SELECT ${fields} FROM ${from} GROUP BY ${quoteName(column.name)}`;
   });
-  return `${selects.join('\nUNION ALL\n')}\nORDER BY 1, 3 DESC, 2`;
+  return `${union}\nORDER BY 1, 3 DESC, 2`;
 }
 
 async function categoryGrid(subject: Subject, columns: Column[]): Promise<ToolResult> {

@@ -21,8 +21,6 @@ export type Summary = Record<Statistic, number | null> & {
 
 export type Summaries = { sql: string; result: Rows; summaries: Summary[] };
 
-/** Past this, columns are summarised one at a time: together they would spill to disk and take twice as long. */
-const MAX_ROWS_TOGETHER = 1_000_000;
 /** Exact quartiles hold every value in memory, and cannot spill. */
 const MAX_EXACT_ROWS = 30_000_000;
 
@@ -53,11 +51,11 @@ export function isQuantity(column: Column): boolean {
   return column.role === 'measure' && isNumeric(column.type);
 }
 
-function typicalSql(subject: Subject, column: Column): string {
+function typicalSql(column: Column, from: string): string {
   if (column.role === 'time') return `CAST(min(x) AS VARCHAR) || ' – ' || CAST(max(x) AS VARCHAR)`;
   if (column.role !== 'category' && column.role !== 'flag') return 'CAST(NULL AS VARCHAR)';
   const name = quoteName(column.name);
-  const from = subject.from([column]);
+
   return `(SELECT CAST(${name} AS VARCHAR) FROM ${from} WHERE ${name} IS NOT NULL GROUP BY ${name} ORDER BY count(*) DESC, 1 LIMIT 1)`;
 }
 
@@ -66,7 +64,7 @@ export async function summarise(subject: Subject, columns: Column[]): Promise<Su
   const headings = HEADINGS[subject.language];
   const statistics = columns.some(isQuantity) ? STATISTICS : [];
   const hasTypical = columns.some(({ role }) => ['time', 'category', 'flag'].includes(role));
-  const selects = columns.map((column) => {
+  const select = (column: Column, from: string): string => {
     const quantity = isQuantity(column);
     const fields: [string, string][] = [
       [headings.column, quoteText(column.name)],
@@ -78,13 +76,18 @@ export async function summarise(subject: Subject, columns: Column[]): Promise<Su
         quantity ? statisticsOf(subject, 'x')[key] : 'CAST(NULL AS DOUBLE)',
       ]),
     ];
-    if (hasTypical) fields.push([headings.typical, typicalSql(subject, column)]);
+    if (hasTypical) fields.push([headings.typical, typicalSql(column, from)]);
     const x = quantity ? finiteNumber(column) : quoteName(column.name);
-    return `SELECT ${selectList(fields)}\nFROM (SELECT ${x} AS x FROM ${subject.from([column])})`;
-  });
-  const sql = selects.join('\nUNION ALL\n');
-  const together = subject.table.rowCount <= MAX_ROWS_TOGETHER;
-  const result = await (together ? subject.fetch(sql, columns.length) : fetchInTurn(subject, sql, selects));
+    return `SELECT ${selectList(fields)}\nFROM (SELECT ${x} AS x FROM ${from})`;
+  };
+  const sql = subject.perColumn(columns, select);
+  const result = subject.isSmall
+    ? await subject.fetch(sql, columns.length)
+    : await fetchInTurn(
+        subject,
+        sql,
+        columns.map((column) => subject.perColumn([column], select)),
+      );
   const summaries = columns.map((column) =>
     toSummary(
       column,
@@ -94,6 +97,7 @@ export async function summarise(subject: Subject, columns: Column[]): Promise<Su
   return { sql, result, summaries };
 }
 
+/** A large table's columns would spill to disk together, and take twice as long. */
 async function fetchInTurn(subject: Subject, union: string, selects: string[]): Promise<Rows> {
   // Naming every column first lets a file be converted in one pass rather than in one for each.
   const { columns } = await subject.fetch(`${union}\nLIMIT 0`, 1);

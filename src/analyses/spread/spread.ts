@@ -34,7 +34,7 @@ const en = {
   missing: (column: string, rows: number) => `Left out: ${counted(rows, 'row')} with no ${column}.`,
   box: 'A box spans the middle half of the values; whiskers reach the furthest within 1.5 box lengths of it.',
   violin:
-    'The dark part of a violin is the middle half of the values, split at the median. All violins are drawn equally thick.',
+    'The solid part of a violin is the middle half of the values, split at the median. All violins are drawn equally thick.',
 };
 
 const zh: typeof en = {
@@ -49,7 +49,7 @@ const zh: typeof en = {
   outliers: (count) => `有 ${whole(count)} 个值落在须线之外。`,
   missing: (column, rows) => `已排除${column}缺失的 ${whole(rows)} 行。`,
   box: '箱体是中间一半的值；须线延伸到距箱体 1.5 倍箱长以内最远的值。',
-  violin: '深色部分是中间一半的值，在中位数处分开。各组的最大宽度相同。',
+  violin: '颜色较浓的部分是中间一半的值，在中位数处分开。各组的最大宽度相同。',
 };
 
 function headline(subject: Subject, column: Column, groups: Group[], by?: Grouping): string {
