@@ -1,6 +1,2 @@
 #!/usr/bin/env node
-import module from 'node:module';
-
-// From Node 22 on, this keeps compiled code between runs.
-module.enableCompileCache?.();
-await import('../dist/cli.js');
+require('./run-bundle.cjs').runBundle();

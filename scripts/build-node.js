@@ -1,58 +1,65 @@
-// Bundles the Node side into dist/. Splitting keeps each command's start-up to the code that it uses.
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+// Bundles the command and the engine's process into dist/, one file each. A module behind import() still runs only
+// when it is asked for, and a running command never needs a file that a later build has replaced.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
-/** A server that is still running may yet load a chunk of the build that it started with. */
-const KEEP_OLD_CHUNKS_MS = 24 * 3600 * 1000;
-const CHUNK = /-[A-Z\d]{8}\.js$/;
+/** These hold native code or files of their own, or are too large and too rarely used to be worth bundling. */
+const REQUIRED = ['@duckdb/node-bindings', '@resvg/resvg-js', 'libsql'];
+const IMPORTED = ['open', 'vega', 'vega-lite'];
 
-/** @satisfies {import('esbuild').BuildOptions} */
-const shared = {
-  outdir: 'dist',
-  bundle: true,
-  platform: 'node',
-  target: 'node20.19',
-  logLevel: 'warning',
-  write: false,
-  // One file loads several times faster than a package's hundreds. These hold native code or files of their own,
-  // or are too large and too rarely loaded to be worth it.
-  external: ['@duckdb/node-bindings', '@resvg/resvg-js', 'libsql', 'open', 'vega', 'vega-lite'],
-};
+/** Between them they pass through most of the code that a first question needs. */
+const WARM_UP = ['top 3 products by revenue in Europe in 2026', 'monthly average rating', 'how many orders over 100?'];
 
-const builds = await Promise.all([
-  build({
-    ...shared,
-    entryPoints: { 'engine-process': 'src/data/engine/engine-process.ts' },
+/** @param {string} entry */
+async function bundle(entry) {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
     format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-  }),
-  build({
-    ...shared,
-    entryPoints: { cli: 'src/faces/cli/main.ts' },
-    format: 'esm',
-    splitting: true,
-    // Bundled CommonJS packages require Node's own modules.
-    banner: {
-      js: "import { createRequire as __require_ } from 'node:module'; const require = __require_(import.meta.url);",
-    },
-  }),
-]).catch((error) => {
-  // esbuild has already printed the errors that it found in the source.
-  if (!error.errors) throw error;
-  process.exit(1);
-});
+    platform: 'node',
+    target: 'node20.19',
+    external: [...REQUIRED, ...IMPORTED],
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+    logLevel: 'warning',
+    write: false,
+  }).catch((error) => {
+    // esbuild has already printed the errors that it found in the source.
+    if (!error.errors) throw error;
+    process.exit(1);
+  });
+  return outputFiles[0]?.text ?? '';
+}
 
-// Whole files, and entry points last, so that a command which starts meanwhile finds one complete build.
-const files = builds.flatMap(({ outputFiles }) => outputFiles);
-mkdirSync('dist', { recursive: true });
-for (const { path, contents } of files.sort((a, b) => Number(CHUNK.test(b.path)) - Number(CHUNK.test(a.path)))) {
-  writeFileSync(`${path}.${process.pid}`, contents);
+/**
+ * Whole or not at all, for a command that starts meanwhile.
+ * @param {string} path
+ * @param {string} text
+ */
+function publish(path, text) {
+  writeFileSync(`${path}.${process.pid}`, text);
   renameSync(`${path}.${process.pid}`, path);
 }
 
-const current = new Set(files.map(({ path }) => basename(path)));
-for (const name of readdirSync('dist').filter((name) => CHUNK.test(name) && !current.has(name))) {
-  const built = statSync(join('dist', name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (Date.now() - built > KEEP_OLD_CHUNKS_MS) rmSync(join('dist', name), { force: true });
-}
+const [engine, command] = await Promise.all([
+  bundle('src/data/engine/engine-process.ts'),
+  bundle('src/faces/cli/main.ts'),
+]);
+mkdirSync('dist', { recursive: true });
+publish('dist/engine-process.cjs', engine);
+
+// The form that bin/run-bundle.cjs runs: a hash, then one function.
+const body = IMPORTED.reduce((code, name) => code.replaceAll(`import("${name}")`, `importPackage("${name}")`), command);
+const hash = createHash('sha256').update(body).digest('hex');
+publish('dist/cli.cjs', `// ${hash}\n(function (require, __filename, importPackage) {\n${body}})\n`);
+
+// The cache only saves time, so a warm-up that goes wrong is no reason to fail the build.
+const home = mkdtempSync(join(tmpdir(), 'askwell-build-'));
+const args = [resolve('scripts/warm-up.cjs'), 'ask', ...WARM_UP, '--data', resolve('samples/shop_orders.csv')];
+const env = { ...process.env, ASKWELL_HOME: home, ASKWELL_CONFIG: '' };
+spawnSync(process.execPath, args, { cwd: home, env, stdio: 'ignore', timeout: 60_000 });
+rmSync(home, { recursive: true, force: true, maxRetries: 3 });

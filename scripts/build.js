@@ -7,8 +7,8 @@ import { runStep } from './run-step.js';
 const PARTS = [
   {
     name: 'command',
-    inputs: ['src', 'scripts/build-node.js'],
-    outputs: ['dist/cli.js', 'dist/engine-process.cjs'],
+    inputs: ['src', 'bin', 'scripts/build-node.js'],
+    outputs: ['dist/cli.cjs', 'dist/engine-process.cjs'],
     script: ['scripts/build-node.js'],
   },
   {
@@ -31,7 +31,8 @@ const PARTS = [
  * @param {string[]} inputs
  */
 function fingerprint(inputs) {
-  const hash = createHash('sha256');
+  // Compiled code is of use only to the version of Node that compiled it.
+  const hash = createHash('sha256').update(process.version);
   for (const input of [...inputs, 'package.json', 'package-lock.json', 'tsconfig.json']) {
     const inside = statSync(input).isDirectory() ? readdirSync(input, { recursive: true, encoding: 'utf8' }) : [''];
     for (const path of inside.sort().map((name) => join(input, name))) {

@@ -28,7 +28,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on('error', () => stopWith(EXIT.answered));
 
-const status = await runProgram(process.argv.slice(2), stop.signal);
-// Writes to a pipe are asynchronous, and exiting would cut them short.
-await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
-process.exit(stopStatus === EXIT.failed ? stopStatus : (status ?? stopStatus));
+void runProgram(process.argv.slice(2), stop.signal).then(async (status) => {
+  // Writes to a pipe are asynchronous, and exiting would cut them short.
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+  process.exit(stopStatus === EXIT.failed ? stopStatus : (status ?? stopStatus));
+});
