@@ -8,7 +8,7 @@ import {
   type WindowExpr,
 } from '../protocol/query.ts';
 import { shapeOf } from './infer.ts';
-import { columnsIn } from './nodes.ts';
+import { columnsIn, same } from './nodes.ts';
 import { periodWords } from './period-words.ts';
 import { plainColumn, ROW_NUMBER, type Schema } from './schema.ts';
 import { nameMaker } from './sql-text.ts';
@@ -32,8 +32,9 @@ export function nameFields(fields: Field[], schema: Schema): string[] {
     const name = names[index] ?? '';
     const [source] = columnsIn([expr]);
     if (given || !source || shown.indexOf(name.toLowerCase()) === shown.lastIndexOf(name.toLowerCase())) return name;
+    const isRepeat = fields.some((other, at) => at !== index && same(other.expr, expr));
     const sharesColumn = name.includes(source.column);
-    return sharesColumn && source.table === NESTED_TABLE
+    return isRepeat || (sharesColumn && source.table === NESTED_TABLE)
       ? name
       : `${name} (${sharesColumn ? source.table : source.column})`;
   });

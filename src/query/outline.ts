@@ -19,7 +19,7 @@ import {
   unique,
 } from './nodes.ts';
 import type { Ordering, Plan } from './plan.ts';
-import { columnExpr, isUnique, plainColumn, ROW_NUMBER } from './schema.ts';
+import { columnExpr, findColumn, isUnique, plainColumn, ROW_NUMBER } from './schema.ts';
 import { followsTime } from './window-sql.ts';
 
 /** What a query computes from its rows, in terms of `keys` and `aggregates` alone when it is grouped. */
@@ -111,11 +111,8 @@ export function outlineOf(plan: Plan): Outline {
 
   const sorted = order.map(({ by }) => by);
   const rest = [...having, ...keep, ...per, ...sorted];
-  const tieBreak = grouped
-    ? keys.filter((key) => !includes(sorted, key) && !isConstant(key))
-    : needsRowNumbers(plan, [...values, ...rest])
-      ? [columnExpr(plan.root.name, ROW_NUMBER)]
-      : [];
+  const tellsApart = grouped ? keys : rowTieBreak(plan, shown, rest);
+  const tieBreak = tellsApart.filter((key) => !includes(sorted, key) && !isConstant(key));
   const results = [...shown, ...rest, ...tieBreak];
   const aggregates = unique(outermost(results, isAggregate));
   return {
@@ -132,11 +129,22 @@ export function outlineOf(plan: Plan): Outline {
   };
 }
 
+function rowTieBreak(plan: Plan, shown: Expr[], rest: Node[]): Expr[] {
+  if (needsRowNumbers(plan, [...shown, ...rest])) return [columnExpr(plan.root.name, ROW_NUMBER)];
+  const { limit, order } = plan.query;
+  if (!order?.length || !limit || limit.ties) return [];
+  // A cut through a tie must fall in the same place on every run, or an export would differ from its preview.
+  const key = shown.findIndex(
+    (expr) => expr.kind === 'column' && expr.table === plan.root.name && isUnique(findColumn(plan, expr)),
+  );
+  return shown.slice(0, key < 0 || plan.tables.length > 1 ? undefined : key + 1).filter((expr) => !hasWindow(expr));
+}
+
 /** A plain scan keeps the file's order by itself; joins, searches and windows do not. */
-function needsRowNumbers({ query, filters, tables, order }: Plan, results: Node[]): boolean {
+function needsRowNumbers({ query, filters, tables }: Plan, results: Node[]): boolean {
   if (query.limit?.pick || results.some((node) => contains(node, (part) => isWindow(part) && part.fn === 'running')))
     return true;
-  if (order.length || query.distinct) return false;
+  if (query.order?.length || query.distinct) return false;
   const searches = filters.some((filter) => contains(filter, ({ kind }) => kind === 'exists' || kind === 'inQuery'));
   return tables.length > 1 || searches || !!query.limit?.per?.length || results.some(hasWindow);
 }
