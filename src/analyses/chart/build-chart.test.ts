@@ -66,6 +66,30 @@ describe('with no type asked for', () => {
     expect(encoding.y.field).toBe('Shop');
   });
 
+  it('stands counts of many numbers on a number line', async () => {
+    const { mark, encoding } = await chart(
+      [number('Age'), measure('Id', 'count')],
+      times(80, (i) => [i * i, 80 - i]),
+    );
+    expect([mark, encoding.x.type]).toEqual(['bar', 'quantitative']);
+  });
+
+  it('labels every bar of a ranking of years, and otherwise puts years in order', async () => {
+    const years = times(20, (i) => 1900 + ((i * 37) % 100));
+    const ranking = await chart(
+      [year, sales],
+      years.map((one, i) => [one, 99 - i]),
+      { type: 'bar' },
+    );
+    for (const one of years) expect(ranking.svg).toContain(`>${one}<`);
+    const series = await chart(
+      [year, sales],
+      years.map((one, i) => [one, i % 3]),
+      { type: 'bar' },
+    );
+    expect(series.cells('x')).toEqual(years.toSorted().map(String));
+  });
+
   it('stacks sums and groups means', async () => {
     expect((await chart([shop, kind, sales], crossed)).encoding.xOffset).toBeUndefined();
     expect((await chart([shop, kind, measure('Sales', 'mean')], crossed)).encoding.xOffset.field).toBe('Kind');

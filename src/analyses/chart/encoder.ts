@@ -3,7 +3,7 @@ import { formatCell, MONTH_NAMES, WEEKDAY_NAMES } from '../../protocol/format-ce
 import type { Language } from '../../protocol/language.ts';
 import { isNumeric } from '../../query/schema.ts';
 import { numberGuide, tooltipFormat } from './number-format.ts';
-import { instantReader, timeAxis } from './time-scale.ts';
+import { instantReader, positionReader, timeAxis } from './time-scale.ts';
 import { cellOf, distinctCells, numbersOf, type Row, toNumber, type Variable } from './variable.ts';
 import { CHART_WORDS } from './wording.ts';
 
@@ -87,7 +87,7 @@ export class Encoder {
     const cells = distinctCells(this.rows, variable);
     const present = cells.filter((cell) => cell !== null);
     if (variable.nature === 'time' || isNumeric(variable.type)) {
-      const read = variable.nature === 'time' ? instantReader(this.rows, variable) : toNumber;
+      const read = positionReader(this.rows, variable);
       present.sort((a, b) => (read(a) ?? 0) - (read(b) ?? 0));
     } else if (variable.format === 'calendarName') {
       present.sort((a, b) => CALENDAR_NAMES.indexOf(String(a)) - CALENDAR_NAMES.indexOf(String(b)));

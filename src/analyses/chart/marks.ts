@@ -2,7 +2,7 @@ import { SLANT } from '../../protocol/chart-theme.ts';
 import type { Channel, Encoder, Spec } from './encoder.ts';
 import type { Drawing } from './fold-measures.ts';
 import { widestText } from './text-width.ts';
-import { isContinuousColour, isOrdered, isStacked } from './trim-drawing.ts';
+import { isContinuousColour, isOnNumberLine, isOrdered, isStacked } from './trim-drawing.ts';
 import { distinctCells, identifies, isAdditive, numbersOf, type Variable } from './variable.ts';
 
 /** A unit spec without its data, tooltips and panels. */
@@ -35,7 +35,7 @@ function coloured(view: View, { color, x, folded }: Drawing, encoder: Encoder, o
 export function bottomCategories(variable: Variable, encoder: Encoder, width: number): Channel {
   const labels = [...encoder.labels(variable).values()];
   const every = Math.ceil(((widestText(labels) + 10) * labels.length) / width);
-  const thinned = isOrdered(variable) && labels.length > 12;
+  const thinned = isOrdered(variable, encoder.rows) && labels.length > 12;
   const axis = thinned
     ? { labelAngle: 0, labelOverlap: true, values: labels.filter((_, index) => index % every === 0), ticks: every > 1 }
     : { labelAngle: every > 1 ? SLANT : 0, labelLimit: LABEL_LIMIT };
@@ -68,12 +68,20 @@ export function barView(drawing: Drawing, encoder: Encoder, size: Size): View {
   const grouped = series && !isStacked(drawing) ? series : undefined;
   const perGroup = grouped ? distinctCells(rows, grouped).length : 1;
   const crowded = (widestText(labels) + 12) * labels.length > size.width * 0.9;
-  const horizontal = orientation ? orientation === 'horizontal' : crowded && (!isOrdered(x) || labels.length <= 10);
+  const horizontal = orientation
+    ? orientation === 'horizontal'
+    : crowded && (!isOrdered(x, rows) || labels.length <= 10);
   const amount = { ...encoder.quantityAxis(value), ...(grouped && { stack: null }) };
   const band = { scale: { paddingInner: labels.length > 60 ? 0.1 : 0.25, paddingOuter: 0.15 } };
   const offset = grouped && encoder.seriesCategory(grouped);
   const order = series && !grouped ? stackOrder(series, encoder, horizontal) : undefined;
   const mark = { type: 'bar' };
+  if (isOnNumberLine(drawing)) {
+    const along = { ...encoder.quantityAxis(x), scale: { zero: false, nice: false, padding: 8 } };
+    const thin = { ...mark, orient: 'vertical', size: Math.max(1.5, Math.min(8, (0.5 * size.width) / labels.length)) };
+    const order = series && stackOrder(series, encoder, false);
+    return coloured({ mark: thin, encoding: { x: along, y: amount, order } }, { ...drawing, color: series }, encoder);
+  }
   if (horizontal) {
     const height = labels.length * (grouped ? perGroup * 11 + 12 : facet || labels.length > 15 ? 20 : 28);
     const encoding = { y: { ...sideCategories(x, encoder), ...band }, x: amount, yOffset: offset, order };

@@ -3,7 +3,7 @@ import type { ChartRequest, ChartType } from '../../protocol/chart.ts';
 import type { Expr } from '../../protocol/query.ts';
 import { isNumeric } from '../../query/schema.ts';
 import { isScatteredRanking } from './time-scale.ts';
-import { distinctCells, identifies, isAdditive, numbersOf, type Row, type Variable } from './variable.ts';
+import { distinctCells, identifies, isAdditive, isCount, numbersOf, type Row, type Variable } from './variable.ts';
 
 /** Which variable goes where. `x` is the axis of categories or time, whichever way the bars then point. */
 export type Plan = Pick<ChartRequest, 'layout' | 'orientation'> & {
@@ -158,7 +158,8 @@ function chooseType(plan: Omit<Plan, 'type'> & { x: Variable }, rows: Row[], ask
   if (asked.layout || asked.orientation) return bars;
   if (x.nature === 'time' && levels > 1 && !isScatteredRanking(rows, x)) return unique ? 'line' : 'scatter';
   if (x.expr.kind === 'part' && color?.nature === 'time') return 'line';
-  if (x.nature === 'quantity' && levels > MAX_NUMBERED_BARS) return 'scatter';
+  if (x.nature === 'quantity' && levels > MAX_NUMBERED_BARS && !values.some(({ expr }) => isCount(expr)))
+    return 'scatter';
   const crowded = color && color !== x && Math.min(levels, distinctCells(rows, color).length) > MAX_COLOURS;
   return crowded && unique && !asked.color && values.length === 1 ? 'heatmap' : bars;
 }

@@ -54,12 +54,17 @@ export function instantReader(rows: Row[], variable: Variable): (cell: Cell) => 
   };
 }
 
+/** Reads cells as places along an axis. */
+export function positionReader(rows: Row[], variable: Variable): (cell: Cell) => number | null {
+  return variable.nature === 'time' ? instantReader(rows, variable) : toNumber;
+}
+
 function instantsOf(rows: Row[], variable: Variable): number[] {
   const read = instantReader(rows, variable);
   return distinctCells(rows, variable).flatMap((cell) => read(cell) ?? []);
 }
 
-function gapsBetween(instants: number[]): number[] {
+export function gapsBetween(instants: number[]): number[] {
   return instants.slice(1).map((instant, index) => instant - (instants[index] ?? instant));
 }
 

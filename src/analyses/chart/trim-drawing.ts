@@ -1,8 +1,10 @@
 import type { Cell } from '../../protocol/answer.ts';
 import type { Language } from '../../protocol/language.ts';
+import { isNumeric } from '../../query/schema.ts';
 import { claim, groupLabel } from './encoder.ts';
 import type { Drawing } from './fold-measures.ts';
 import { MAX_COLOURS } from './plan-chart.ts';
+import { gapsBetween, positionReader } from './time-scale.ts';
 import {
   cellOf,
   distinctCells,
@@ -23,9 +25,26 @@ const MAX_HEATMAP_SIDE = 60;
 const MAX_STACKED_COLOURS = 20;
 const MAX_PANELS = 16;
 
-/** Whether the variable's own order means something, so that it belongs on a horizontal axis, uncut. */
-export function isOrdered({ nature, expr }: Variable): boolean {
-  return nature !== 'category' || (expr.kind === 'part' && expr.part !== 'weekday');
+function isMonotonic(amounts: number[]): boolean {
+  const steps = gapsBetween(amounts);
+  return steps.every((step) => step <= 0) || steps.every((step) => step >= 0);
+}
+
+/** Whether the values run in an order of their own, so that they belong along the bottom, uncut and thinly labelled. */
+export function isOrdered(variable: Variable, rows: Row[]): boolean {
+  const { nature, expr, type } = variable;
+  if (nature === 'category' && (expr.kind !== 'part' || !isNumeric(type))) return false;
+  const read = positionReader(rows, variable);
+  return isMonotonic(distinctCells(rows, variable).flatMap((cell) => read(cell) ?? []));
+}
+
+/** Bars for many different numbers stand on a number line, since even spacing would distort them. */
+export function isOnNumberLine({ type, x, rows, orientation, ...rest }: Drawing): boolean {
+  const stackable = !rest.color || isStacked({ type, x, rows, ...rest });
+  const many = x.nature === 'quantity' && distinctCells(rows, x).length > MAX_BARS;
+  return (
+    type === 'bar' && many && stackable && orientation !== 'horizontal' && identifies(rows, [x, rest.color, rest.facet])
+  );
 }
 
 export function isStacked({ layout, measures, color, folded }: Drawing): boolean {
@@ -47,31 +66,37 @@ export function trimDrawing(drawing: Drawing, language: Language): { drawing: Dr
   const keep = (variable: Variable | undefined, limit: number, which: 'first' | 'largest'): void => {
     const all = variable ? distinctCells(rows, variable) : [];
     if (!variable || all.length <= limit) return;
-    const ranked = which === 'first' ? all : bySize(rows, variable, type === 'scatter' ? undefined : value);
-    const kept = new Set(ranked.slice(0, limit));
+    const leading = which === 'first' ? all : bySize(rows, variable, type === 'scatter' ? undefined : value);
+    const kept = new Set(leading.slice(0, limit));
     rows = rows.filter((row) => kept.has(cellOf(row, variable)));
     notes.push(words[which](limit, all.length, variable.name));
   };
 
-  const continuous = type === 'scatter' ? [x, value] : ['line', 'area', 'histogram'].includes(type) ? [x] : [];
+  const onLine = ['line', 'area', 'histogram'].includes(type) || isOnNumberLine(drawing);
+  const continuous = type === 'scatter' ? [x, value] : onLine ? [x] : [];
   for (const axis of continuous.filter(({ nature }) => nature !== 'category')) {
     const placed = rows.filter((row) => cellOf(row, axis) !== null);
     if (placed.length < rows.length) notes.push(words.unplaced(axis.name));
     rows = placed;
   }
+  const ranked = drawing.measures.some((measure) => isMonotonic(numbersOf(rows, measure)));
+  const inBands = (type === 'bar' && !onLine) || type === 'heatmap';
+  // Times and numbers run in their own order, unless the result ranks them.
+  if (inBands && x.nature !== 'category' && !ranked && !isOrdered(x, rows)) rows = sortedBy(rows, x);
+  const ordered = isOrdered(x, rows);
   if (type === 'bar' || type === 'pie') rows = numberRepeats(rows, drawing, language);
 
   keep(facet, MAX_PANELS, 'largest');
   if (type === 'heatmap') {
-    keep(x, isOrdered(x) ? MAX_ORDERED_BARS : MAX_HEATMAP_SIDE, 'first');
+    keep(x, ordered ? MAX_ORDERED_BARS : MAX_HEATMAP_SIDE, 'first');
     keep(color, MAX_HEATMAP_SIDE, 'first');
   } else if (type !== 'pie') {
     if (color !== x && !isContinuousColour(drawing)) {
       keep(color, type === 'bar' || type === 'scatter' ? MAX_STACKED_COLOURS : MAX_COLOURS, 'largest');
     }
-    if (isOrdered(x) && type === 'bar') keep(x, MAX_ORDERED_BARS, 'first');
-    else if (!isOrdered(x))
-      keep(x, MAX_BARS, drawing.measures.some((one) => isSortedBy(rows, one)) ? 'first' : 'largest');
+    if (inBands || x.nature === 'category') {
+      keep(x, ordered ? MAX_ORDERED_BARS : MAX_BARS, ordered || ranked ? 'first' : 'largest');
+    }
     if (value.nature === 'category') keep(value, MAX_BARS, 'first');
   }
 
@@ -98,10 +123,10 @@ function completeStacks({ rows, x, facet, value }: Drawing, color: Variable): Ro
   });
 }
 
-function isSortedBy(rows: Row[], measure: Variable): boolean {
-  const amounts = numbersOf(rows, measure);
-  const steps = amounts.slice(1).map((amount, index) => amount - (amounts[index] ?? amount));
-  return steps.every((step) => step <= 0) || steps.every((step) => step >= 0);
+function sortedBy(rows: Row[], variable: Variable): Row[] {
+  const read = positionReader(rows, variable);
+  const position = (row: Row): number => read(cellOf(row, variable)) ?? Number.MAX_VALUE;
+  return rows.toSorted((a, b) => position(a) - position(b));
 }
 
 /** The variable's values, by their total of `value` or else by their number of rows. */

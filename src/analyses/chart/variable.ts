@@ -21,7 +21,12 @@ export type Variable = ChartField & { index: number; nature: Nature };
 export type Row = Cell[];
 
 export function toVariables(fields: ChartField[]): Variable[] {
-  return fields.map((field, index) => ({ ...field, index, nature: natureOf(field) }));
+  return fields.map((field, index) => ({ ...field, name: titleOf(field), index, nature: natureOf(field) }));
+}
+
+/** A table heads bins by their lower edge, but an axis shows the column itself. */
+function titleOf({ name, expr }: ChartField): string {
+  return expr.kind === 'bin' && expr.of.kind === 'column' ? expr.of.column : name;
 }
 
 function natureOf(field: ChartField): Nature {
