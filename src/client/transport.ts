@@ -14,6 +14,7 @@ import type { ServerInfo, SourcesView } from '../protocol/sources-view.ts';
 
 export type TableFormat = (typeof EXPORT_FORMATS)[number];
 
+type SourcesRequest = { suggest: boolean; signal: AbortSignal; onProgress: (progress: Progress) => void };
 type Request = { method?: string; body?: unknown; signal?: AbortSignal };
 
 export function unreachable(): Problem {
@@ -84,9 +85,9 @@ export class Transport {
   }
 
   /** Aborting cancels the load. */
-  sources(id: string | undefined, signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<SourcesView> {
-    const query = id ? `?session_id=${encodeURIComponent(id)}` : '';
-    return this.stream(`sources/stream${query}`, { signal }, 'sources', onProgress);
+  sources(id: string | undefined, { suggest, signal, onProgress }: SourcesRequest): Promise<SourcesView> {
+    const query = new URLSearchParams({ suggest: String(suggest), ...(id && { session_id: id }) });
+    return this.stream(`sources/stream?${query}`, { signal }, 'sources', onProgress);
   }
 
   async setLoadOptions(source: string, options: LoadOptions): Promise<void> {

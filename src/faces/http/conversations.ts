@@ -1,19 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { Session, TurnOptions } from '../../agent/session.ts';
 import type { App } from '../../app.ts';
-import type { Work } from '../../data/workspace.ts';
 import type { Answer } from '../../protocol/answer.ts';
 import type { Conversation, ConversationLog, SourceRef } from '../../protocol/conversation.ts';
 import type { Event } from '../../protocol/event.ts';
 import type { SourcesView } from '../../protocol/sources-view.ts';
 import { unknownConversation } from '../../store/conversations.ts';
 import { Activity } from './activity.ts';
-import { anchored, type Sources } from './sources.ts';
+import { anchored, type Sources, type ViewOptions } from './sources.ts';
 import { TurnQueue } from './turn-queue.ts';
 import type { UploadFolder } from './upload-folder.ts';
 
-/** Far more than a follow-up looks back on; the bound keeps a long conversation as quick as a short one. */
-const HISTORY_EVENTS = 90;
+const RECENT_EVENTS = 90;
 
 export type Turn = (session: Session, options: TurnOptions) => Promise<Answer>;
 
@@ -77,7 +75,7 @@ export class Conversations {
     const { conversations } = this.app.store;
     return this.queue.run(queueKey(owner, id), (stopped) =>
       this.activity.run(AbortSignal.any([stopped, options.signal ?? stopped]), async (signal) => {
-        const session = this.session(owner, this.refs(owner, id), id, conversations.events(owner, id, HISTORY_EVENTS));
+        const session = this.session(owner, this.refs(owner, id), id, this.history(owner, id));
         const onEvent = (event: Event): void => {
           conversations.append(owner, event);
           options.onEvent?.(event);
@@ -100,7 +98,7 @@ export class Conversations {
     return this.activity.run(signal, (ended) => work(session, ended));
   }
 
-  view(owner: string, id: string | undefined, work: Work & { signal: AbortSignal }): Promise<SourcesView> {
+  view(owner: string, id: string | undefined, work: ViewOptions): Promise<SourcesView> {
     return this.aside(owner, id, work.signal, async (session, signal) => {
       const view = await this.sources.view(owner, this.refs(owner, id), session, { ...work, signal });
       if (!view.problem) this.warmWhenIdle(session);
@@ -115,6 +113,14 @@ export class Conversations {
 
   close(): Promise<void> {
     return this.activity.close();
+  }
+
+  /** Back to the last question that stood by itself, and no further than needed, so a long conversation stays quick. */
+  private history(owner: string, id: string, count = RECENT_EVENTS): Event[] {
+    const events = this.app.store.conversations.events(owner, id, count);
+    const root = events.findLastIndex((event) => event.type === 'answer' && event.followUp === false);
+    const holdsRoot = events.some(({ type }, index) => type === 'question' && index < root);
+    return holdsRoot || events.length < count ? events : this.history(owner, id, count * 4);
   }
 
   private session(owner: string, refs: SourceRef[], id?: string, history?: Event[]): Session {

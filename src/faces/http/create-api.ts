@@ -43,13 +43,18 @@ const headers = secureHeaders({
   strictTransportSecurity: false,
 });
 
-const jsonLimit = bodyLimit({
-  maxSize: MAX_JSON_BYTES,
-  onError() {
-    const message = `The request is larger than the limit of ${MAX_JSON_BYTES / 1e6} MB.`;
-    throw new Problem({ code: 'body_too_large', message, hint: `Send files to ${UPLOAD_PATH}.` });
-  },
-});
+function refuseLargeBody(): never {
+  const message = `The request is larger than the limit of ${MAX_JSON_BYTES / 1e6} MB.`;
+  throw new Problem({ code: 'body_too_large', message, hint: `Send files to ${UPLOAD_PATH}.` });
+}
+
+const countBody = bodyLimit({ maxSize: MAX_JSON_BYTES, onError: refuseLargeBody });
+
+/** A body of stated length is left unopened, so that Node can discard a refused one and keep the connection. */
+const jsonLimit: MiddlewareHandler = (c, next) => {
+  if (c.req.header('transfer-encoding')) return countBody(c, next);
+  return Number(c.req.header('content-length') ?? 0) > MAX_JSON_BYTES ? refuseLargeBody() : next();
+};
 
 const health = createRoute({
   method: 'get',

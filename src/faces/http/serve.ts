@@ -33,7 +33,7 @@ export async function serve(app: App, { host, port, open, sources: given }: Serv
   const api = createApi({ app, conversations, sources, uploads }, access);
   await uploads.sweep(app.owner);
 
-  const listener = getRequestListener(api.fetch, { overrideGlobalObjects: false });
+  const listener = getRequestListener(api.fetch);
   const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, listener);
   await listen(server, host, port);
   conversations.prepare(app.owner);

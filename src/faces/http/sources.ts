@@ -11,6 +11,8 @@ import { Problem, toProblem } from '../../protocol/problem.ts';
 import type { SourcesView } from '../../protocol/sources-view.ts';
 import type { UploadFolder } from './upload-folder.ts';
 
+export type ViewOptions = Work & { signal: AbortSignal; suggest: boolean };
+
 const VALUES_SHOWN = 20;
 
 /** Files that begin with the same word are one sample, named after the first of them. */
@@ -68,7 +70,12 @@ export class Sources {
   }
 
   /** A file that cannot be read is part of the view, since a load option may be its cure. */
-  async view(owner: string, refs: SourceRef[], session: Session, work: Work): Promise<SourcesView> {
+  async view(
+    owner: string,
+    refs: SourceRef[],
+    session: Session,
+    { suggest, ...work }: ViewOptions,
+  ): Promise<SourcesView> {
     const sources = refs.map((ref) => ({
       ref,
       name: this.nameOf(owner, ref),
@@ -82,7 +89,7 @@ export class Sources {
       }));
     try {
       const workspace = await session.workspace(work);
-      const suggestions = await session.suggestions();
+      const suggestions = suggest ? await session.suggestions() : [];
       const { catalog } = workspace;
       const files = filesAt(catalog.tables.filter(({ unionOf }) => !unionOf).map(({ source }) => source));
       return { sources, files, catalog: withFewValues(catalog), suggestions };

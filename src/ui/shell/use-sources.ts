@@ -35,9 +35,10 @@ export function useSources(transport: Transport, chat: Chat, lastAnswerId: strin
       );
     const onProgress = (progress: Progress): void => void (quietly || change({ progress }));
     onProgress({ label: strings.data.loading });
+    const { id, turns } = chat.getState();
     try {
       const [view, taught] = await Promise.all([
-        transport.sources(chat.getState().id, signal, onProgress),
+        transport.sources(id, { suggest: turns.length === 0, signal, onProgress }),
         transport.lessons(),
       ]);
       const lessons = taught.filter(({ source }) => view.catalog.tables.some((table) => table.source === source));

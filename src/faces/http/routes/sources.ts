@@ -33,6 +33,10 @@ const sourcesView = z.object({
   problem: problemSchema.optional(),
 });
 
+const viewQuery = sessionQuery.extend({
+  suggest: z.stringbool().default(true).describe('false leaves out the suggestions, which is quicker'),
+});
+
 const about = createRoute({
   method: 'get',
   path: '/api/v1/server',
@@ -57,7 +61,7 @@ const view = createRoute({
   method: 'get',
   path: '/api/v1/sources',
   summary: 'Load the sources, and describe them',
-  request: { query: sessionQuery },
+  request: { query: viewQuery },
   responses: { 200: json('Tables, load reports and suggestions, or why loading failed', sourcesView), ...orProblem },
 });
 
@@ -65,7 +69,7 @@ const viewStream = createRoute({
   method: 'get',
   path: '/api/v1/sources/stream',
   summary: 'The same with progress; closing the connection cancels the load',
-  request: { query: sessionQuery },
+  request: { query: viewQuery },
   responses: { 200: serverSentEvents('Events: progress, and last sources or error'), ...orProblem },
 });
 
@@ -118,17 +122,21 @@ export function addSourceRoutes(api: Api, { app, conversations, sources, uploads
     return c.json(info, 200);
   });
 
-  api.openapi(view, async (c) =>
-    c.json(await conversations.view(c.var.owner, c.req.valid('query').session_id, { signal: c.req.raw.signal }), 200),
-  );
+  api.openapi(view, async (c) => {
+    const { session_id: id, suggest } = c.req.valid('query');
+    return c.json(await conversations.view(c.var.owner, id, { signal: c.req.raw.signal, suggest }), 200);
+  });
 
   api.openapi(viewStream, (c) => {
     const { owner } = c.var;
-    const given = c.req.valid('query').session_id;
+    const { session_id: given, suggest } = c.req.valid('query');
     const id = given && conversations.get(owner, given).id;
-    const { signal } = c.req.raw;
+    const options = { signal: c.req.raw.signal, suggest };
     return eventStream(c, async (send) =>
-      send('sources', await conversations.view(owner, id, { signal, onProgress: (step) => send('progress', step) })),
+      send(
+        'sources',
+        await conversations.view(owner, id, { ...options, onProgress: (step) => send('progress', step) }),
+      ),
     );
   });
 

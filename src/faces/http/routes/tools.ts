@@ -1,20 +1,21 @@
 import { createRoute, z } from '@hono/zod-openapi';
 import { findTool } from '../../../tools/invoke.ts';
+import { listingOf } from '../../list-tool.ts';
 import type { Api, Services } from '../api.ts';
 import type { Turn } from '../conversations.ts';
 import { answerSchema, json, maxRows, orProblem, sessionQuery } from '../schemas.ts';
 
 const jsonObject = z.record(z.string(), z.unknown());
 
+const listing = z.object({ name: z.string(), description: z.string(), source: z.string(), input_schema: jsonObject });
+type Listing = z.output<typeof listing>;
+
 const listTools = createRoute({
   method: 'get',
   path: '/api/v1/tools',
   summary: 'List the tools',
   responses: {
-    200: json(
-      'Each tool, with the JSON Schema of its arguments',
-      z.array(z.object({ name: z.string(), description: z.string(), source: z.string(), input_schema: jsonObject })),
-    ),
+    200: json('Each tool, with the JSON Schema of its arguments', z.array(listing)),
     ...orProblem,
   },
 });
@@ -32,15 +33,7 @@ const runTool = createRoute({
 });
 
 export function addToolRoutes(api: Api, { app, conversations }: Services): void {
-  api.openapi(listTools, (c) => {
-    const tools = [...app.tools.values()].map(({ name, description, input }) => ({
-      name,
-      description,
-      source: 'builtin',
-      input_schema: z.toJSONSchema(input, { io: 'input' }) as Record<string, unknown>,
-    }));
-    return c.json(tools, 200);
-  });
+  api.openapi(listTools, (c) => c.json([...app.tools.values()].map<Listing>(listingOf), 200));
 
   api.openapi(runTool, async (c) => {
     const call = { tool: findTool(app.tools, c.req.valid('param').name).name, args: c.req.valid('json') };

@@ -1,0 +1,81 @@
+import { expect, it } from 'vitest';
+import { SALES } from '../command.ts';
+import { ask, drop, eventually, upload, webApp } from './browser.ts';
+
+const app = webApp();
+
+it('shows the load report, and changes and resets a guess', async () => {
+  const page = await app.open();
+  await upload(page, 'costs.csv', 'Costs for May\n\nitem;zip;cost\nTea;1001;2,5\nJam;1002;999\nEgg;1003;4\n');
+  const panel = page.getByRole('complementary');
+  expect(await panel.getByRole('list', { name: 'Load report' }).innerText()).toMatch(/skipped/i);
+
+  await panel.getByRole('button', { name: /Load options/ }).click();
+  await page.getByLabel('Missing', { exact: true }).fill('999');
+  await page.getByRole('dialog').getByLabel('zip').selectOption('text');
+  await page.getByRole('button', { name: 'Apply' }).click();
+  await eventually(() => panel.innerText()).toMatch(/2 changed.*zip\s+text.*33\.3% missing/s);
+  expect(await (await ask(page, 'total cost')).innerText()).toContain('6.5');
+
+  await page.reload();
+  await panel.getByRole('button', { name: /Load options/ }).click();
+  expect(await page.getByLabel('Missing', { exact: true }).inputValue()).toBe('999');
+  await page.getByRole('button', { name: 'Reset all' }).click();
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  expect(await (await ask(page, 'sum of cost')).innerText()).toContain('1,005.5');
+});
+
+it('recovers from an option that makes the file unreadable', async () => {
+  const page = await app.open();
+  await upload(page, 'sales.csv', SALES);
+  await page.getByRole('main').getByRole('button', { name: 'Load options' }).click();
+  await page.getByLabel('Encoding').fill('no-such-encoding');
+  await page.getByRole('button', { name: 'Apply' }).click();
+  expect(await page.getByRole('alert').innerText()).toContain('no-such-encoding');
+  await page.getByRole('alert').getByRole('button', { name: 'Load options' }).click();
+  await page.getByRole('button', { name: 'Reset all' }).click();
+  await eventually(() => page.getByRole('main').innerText()).toContain('6 rows');
+});
+
+it('cancels an upload and a load', async () => {
+  const page = await app.open();
+  await page.route('**/uploads?*', () => undefined, { times: 1 });
+  await drop(page, 'slow.csv', SALES);
+  await page.getByRole('progressbar', { name: 'Uploading slow.csv' }).waitFor();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('progressbar').waitFor({ state: 'detached' });
+  expect(await page.getByRole('alert').count()).toBe(0);
+
+  const loading = new Promise((resolve) => page.route('**/sources/stream?*', resolve, { times: 1 }));
+  await drop(page, 'slow.csv', SALES);
+  await loading;
+  await page.getByRole('progressbar', { name: 'Reading the data' }).waitFor();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('button', { name: 'Load again' }).click();
+  await eventually(() => page.getByRole('main').innerText()).toContain('6 rows');
+});
+
+it('adds a second file to a conversation, and removes it', async () => {
+  const page = await app.open();
+  await upload(page, 'sales.csv', SALES);
+  const chooser = page.waitForEvent('filechooser');
+  await page.getByRole('button', { name: 'Add a file' }).click();
+  const buffer = Buffer.from('city,country\nOslo,Norway\nLima,Peru\nPune,India\n');
+  await (await chooser).setFiles({ name: 'cities.csv', mimeType: 'text/csv', buffer });
+  const title = () => page.getByRole('heading', { level: 1 }).innerText();
+  await eventually(title).toBe('sales.csv, cities.csv');
+  expect(await (await ask(page, 'total amount in Norway')).innerText()).toContain('52.5');
+  await page.getByRole('button', { name: 'Remove cities.csv' }).click();
+  await eventually(title).toBe('sales.csv');
+});
+
+it('lists what was taught, and undoes it', async () => {
+  const page = await app.open();
+  await upload(page, 'sales.csv', SALES);
+  await ask(page, 'zorp means amount');
+  expect(await (await ask(page, 'total zorp')).innerText()).toContain('82.75');
+  const undo = page.getByRole('button', { name: 'Undo zorp' });
+  await undo.click();
+  await undo.waitFor({ state: 'detached' });
+  expect(await (await ask(page, 'sum of zorp')).innerText()).not.toContain('82.75');
+});
