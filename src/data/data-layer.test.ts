@@ -46,6 +46,14 @@ describe('the catalog', () => {
     expect(await rowsOf(workspace, 'SELECT percentile_cont(0.25) WITHIN GROUP (ORDER BY v) FROM t')).toEqual([[0.125]]);
   });
 
+  it('casts the typed values, not their text', async () => {
+    const workspace = await open({ 't.csv': 'ok,v\ntrue,1.5\nfalse,2.25\n' });
+    expect(await rowsOf(workspace, 'SELECT ok::INTEGER, v::VARCHAR FROM t')).toEqual([
+      [1, '1.50'],
+      [0, '2.25'],
+    ]);
+  });
+
   it('shows a workspace only its own tables', async () => {
     await rowsOf(await open({ 'theirs.csv': 'a\n1\n' }), 'FROM theirs');
     await expect(rowsOf(await data.open([]), 'FROM theirs')).rejects.toMatchObject({ code: 'unknown_table' });

@@ -18,6 +18,8 @@ function options(memory: number, spill: string): Record<string, string> {
   return {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
+    // It would apply a query's cast to a CSV's text instead of to the typed value.
+    disabled_optimizers: 'type_pushdown',
     enable_external_file_cache: 'false',
     memory_limit: `${Math.floor(budget / MB)}MiB`,
     temp_directory: spill,

@@ -1,24 +1,21 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { rowsOf, testData } from '../data-testing.ts';
 import { Engine } from '../engine/engine.ts';
 
 const { open, write, home } = testData();
 const outside = write({ 'other.csv': 'secret\n1\n' });
-let workspace;
 
-beforeAll(async () => {
-  const rows = Array.from(
-    { length: 3 },
-    (_, at) => `${at + 1},${'ab'[at % 2]},${at + 1}.5,2024-01-0${at + 1} 10:00:00\n`,
-  );
-  // Large enough to be cached column by column, so reading a column that the guard overlooked would fail.
-  const wide = Array.from({ length: 90_000 }, (_, at) => `${at},x,1,2,3,4\n`);
-  workspace = await open({
-    't.csv': `id,update,price,seen\n${rows.join('')}`,
-    'w.csv': `id,a,b,c,d,e\n${wide.join('')}`,
-  });
+const rows = Array.from(
+  { length: 3 },
+  (_, at) => `${at + 1},${'ab'[at % 2]},${at + 1}.5,2024-01-0${at + 1} 10:00:00\n`,
+);
+// Large enough to be cached column by column, so reading a column that the guard overlooked would fail.
+const wide = Array.from({ length: 90_000 }, (_, at) => `${at},x,1,2,3,4\n`);
+const workspace = await open({
+  't.csv': `id,update,price,seen\n${rows.join('')}`,
+  'w.csv': `id,a,b,c,d,e\n${wide.join('')}`,
 });
 
 describe('refused', () => {

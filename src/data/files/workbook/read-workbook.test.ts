@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { strToU8, zipSync } from 'fflate';
 import { expect, it } from 'vitest';
 import { contentOf, testData } from '../../data-testing.ts';
@@ -155,7 +156,7 @@ it('refuses what it cannot read, with the cause', async () => {
   await expect(load(bytes.subarray(0, 300), {}, 't.xlsx')).rejects.toThrow('damaged');
   await expect(load(zipSync({ 'a.csv': strToU8('a\n1\n') }), {}, 't.zip')).rejects.toThrow('zip archive');
   await expect(load(bytes, {}, 't.ods')).rejects.toMatchObject({ hint: expect.stringContaining('.xlsx') });
-  const huge = Buffer.from(bytes);
+  const huge = Buffer.from(zipSync({ 'xl/sheet.xml': randomBytes(3e6) }, { level: 1 }));
   huge.writeUInt32LE(3e9, huge.indexOf('PK\x01\x02') + 24);
   await expect(load(huge, {}, 't.xlsx')).rejects.toMatchObject({ code: 'over_limit' });
 });

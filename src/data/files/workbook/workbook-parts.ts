@@ -106,8 +106,7 @@ async function openArchive({ path, name, size }: LoadJob): Promise<Part> {
   };
   let unpacked = 0;
   unzip(({ originalSize }) => {
-    // The library reads sizes from 2 GB on as negative.
-    unpacked += originalSize < 0 ? originalSize >>> 0 : originalSize;
+    unpacked += originalSize;
     return false;
   });
   refuseAbove(unpacked);
