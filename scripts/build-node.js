@@ -9,10 +9,21 @@ import { build } from 'esbuild';
 
 /** These hold native code or files of their own, or are too large and too rarely used to be worth bundling. */
 const REQUIRED = ['@duckdb/node-bindings', '@resvg/resvg-js', 'libsql'];
-const IMPORTED = ['open', 'vega', 'vega-lite'];
+const IMPORTED = ['chardet', 'hyparquet', 'iconv-lite', 'open', 'vega', 'vega-lite'];
 
 /** Between them they pass through most of the code that a first question needs. */
 const WARM_UP = ['top 3 products by revenue in Europe in 2026', 'monthly average rating', 'how many orders over 100?'];
+
+/**
+ * zod's messages in some sixty languages would be half of its size.
+ * @type {import('esbuild').Plugin}
+ */
+const zodInEnglish = {
+  name: 'zod-in-english',
+  setup({ onLoad }) {
+    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export { default as en } from './en.js';" }));
+  },
+};
 
 /** @param {string} entry */
 async function bundle(entry) {
@@ -25,6 +36,7 @@ async function bundle(entry) {
     external: [...REQUIRED, ...IMPORTED],
     define: { 'import.meta.url': 'bundleUrl' },
     banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+    plugins: [zodInEnglish],
     logLevel: 'warning',
     write: false,
   }).catch((error) => {

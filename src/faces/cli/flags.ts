@@ -19,7 +19,7 @@ export function addSharedFlags(program: Command): void {
     .optionsGroup('Shared flags:')
     .option('-d, --data <source>', 'a file, folder or glob, or the name of a source in the config; repeatable', collect)
     .option('--json', 'print one JSON value per line')
-    .option('--max-rows <n>', "rows in a result's preview (default: 100)", wholeNumber(1))
+    .option('--max-rows <n>', "rows in a result's preview (default: 100; 36 on a terminal)", wholeNumber(1))
     .option('-o, --out <file>', 'save the whole table (.csv .xlsx .parquet .json) or the chart (.png .svg)', collect)
     .option('--config <file>', 'the config file (default: askwell.yaml, if there is one)')
     .option('--timeout <seconds>', 'time allowed for each tool call (default: 120)', seconds)

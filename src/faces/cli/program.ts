@@ -37,7 +37,11 @@ export async function runProgram(argv: string[], signal: AbortSignal): Promise<n
     }
   });
   try {
-    await program.parseAsync(argv, { from: 'user' });
+    // SQL that opens with a comment would be taken for a flag.
+    await program.parseAsync(
+      argv.map((word) => word.replace(/^(?=--.*\n)/, ' ')),
+      { from: 'user' },
+    );
     return status;
   } catch (error) {
     if (signal.aborted) return undefined;

@@ -2,11 +2,14 @@ import type { Session } from '../../../agent/session.ts';
 import type { Answer } from '../../../protocol/answer.ts';
 import type { ToolCall } from '../../../protocol/tool-call.ts';
 import { statusOfConversation, usageProblem } from '../exit-status.ts';
-import { printAside } from '../print/streams.ts';
+import { printAside, printJson } from '../print/streams.ts';
 import type { Run } from '../run.ts';
 import { parseTargets, saveAnswer } from '../save-answer.ts';
 
 type Turn = string | ToolCall;
+
+/** More would push the sentence off the screen. */
+const TERMINAL_ROWS = 36;
 
 export function ask(run: Run, questions: string[]): Promise<number> {
   if (!questions.length || questions.some((question) => !question.trim())) {
@@ -53,20 +56,26 @@ async function converse(run: Run, turns: Turn[]): Promise<number> {
   for (const [index, turn] of turns.entries()) {
     const [first, last] = [index === 0, index === turns.length - 1];
     const question = typeof turn === 'string' ? turn : undefined;
-    // The printing code loads while the engine works.
-    const [taken, { showAnswer }] = await Promise.all([take(session, turn, run), import('../print/show-answer.ts')]);
+    // The code that prints for people loads while the engine starts.
+    const [taken, printer] = await Promise.all([
+      take(session, turn, run),
+      run.flags.json ? undefined : import('../print/show-answer.ts'),
+    ]);
     const answer =
       last && targets.length ? await saveAnswer(taken, targets, { session, run, named: pathsIn(turn) }) : taken;
     run.signal.throwIfAborted();
     run.progress.clear();
-    await showAnswer(answer, { question, first, last }, run.flags.json);
+    await (printer ? printer.showAnswer(answer, { question, first, last }) : printJson(answer));
+    if (answer.status === 'failed') printAside((await import('../print/markdown.ts')).plainText(answer.text), 'red');
     answers.push(answer);
   }
   return statusOfConversation(answers);
 }
 
-function take(session: Session, turn: Turn, { work }: Run): Promise<Answer> {
-  return typeof turn === 'string' ? session.ask(turn, work) : session.run(turn, work);
+function take(session: Session, turn: Turn, { work, flags, config }: Run): Promise<Answer> {
+  const isGlance = process.stdout.isTTY && !flags.json && !flags.out && !flags.maxRows;
+  const options = { ...work, maxRows: isGlance ? Math.min(config.maxRows, TERMINAL_ROWS) : undefined };
+  return typeof turn === 'string' ? session.ask(turn, options) : session.run(turn, options);
 }
 
 /** Any text among a tool's arguments may name a file that it reads. */

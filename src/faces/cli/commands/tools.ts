@@ -1,6 +1,6 @@
-import { z } from 'zod';
 import type { Tool } from '../../../tools/define-tool.ts';
 import { findTool } from '../../../tools/invoke.ts';
+import { listingOf } from '../../list-tool.ts';
 import { EXIT } from '../exit-status.ts';
 import { hang, pad } from '../print/fit-text.ts';
 import { print, printJson, type Screen, screenOf } from '../print/streams.ts';
@@ -11,14 +11,7 @@ export async function listTools(run: Run, name: string | undefined): Promise<num
   const chosen = name === undefined ? [...tools.values()] : [findTool(tools, name)];
   const screen = screenOf(process.stdout);
   if (run.flags.json) {
-    for (const tool of chosen) {
-      await printJson({
-        name: tool.name,
-        description: tool.description,
-        source: 'builtin',
-        input_schema: inputSchema(tool),
-      });
-    }
+    for (const tool of chosen) await printJson(listingOf(tool));
   } else if (name !== undefined) await print(chosen.flatMap((tool) => toolLines(tool, screen)));
   else {
     const list = definitions(
@@ -30,12 +23,8 @@ export async function listTools(run: Run, name: string | undefined): Promise<num
   return EXIT.answered;
 }
 
-function inputSchema({ input }: Tool): z.core.JSONSchema.BaseSchema {
-  return z.toJSONSchema(input, { io: 'input' });
-}
-
 function toolLines(tool: Tool, screen: Screen): string[] {
-  const { properties = {}, required = [] } = inputSchema(tool);
+  const { properties = {}, required = [] } = listingOf(tool).input_schema;
   const fields = Object.entries(properties).map(([field, schema]): [string, string] => {
     const { description, type, enum: choices } = typeof schema === 'object' ? schema : {};
     const facts = [choices?.join(' | ') ?? type ?? 'object', ...(required.includes(field) ? ['required'] : [])];

@@ -49,12 +49,13 @@ test('an answer reads from the sentence down to the next questions', () => {
   };
   expect(show(parts).join('\n')).toBe(`Oslo leads.
 
-city    sales
-────  ───────
-Oslo  1,200.5  ████████████████████████████████
-上海    600.0  ████████████████
-–           –
-The first 3 of 1,234 rows; --out FILE.csv saves them all.
+city     sales
+────  ────────
+Oslo  1,200.50  ████████████████████████████████
+上海    600.00  ████████████████
+–            –
+The first 3 of 1,234 rows. --max-rows N shows more; --out
+FILE.csv saves all.
 
 Read as   sum of sales by city
 Note      One row was left out.
@@ -76,13 +77,13 @@ test('a single number is shown once', () => {
   expect(show({ text: 'One row.', artifacts }).at(-1)).toBe('1,500');
 });
 
-test('text is cut, a number never, and columns with no room are named', () => {
-  const row = ['a long description that goes on and on', 123456789012, 123456789012, 5];
-  const lines = show(
-    { artifacts: [table({ about: 'text', a: 'integer', b: 'integer', c: 'integer' }, [row, row])] },
-    40,
-  );
-  expect(lines.slice(-2)).toEqual(['a long description tha…  123,456,789,012', 'No room for 2 columns: b, c']);
+test('text is cut, a number never, and columns with no room continue below or are named', () => {
+  const row = ['a long description that goes on and on', 123456789012, 5];
+  const lines = (count) =>
+    show({ artifacts: [table({ about: 'text', a: 'integer', b: 'integer' }, Array(count).fill(row))] }, 42);
+  expect(lines(2)).toContain('a long description that …  123,456,789,012');
+  expect(lines(2).at(-1)).toBe('a long description that goes on and on  5');
+  expect(lines(100).at(-1)).toBe('No room for one column: b');
 });
 
 test('a line chart gets a sparkline for each series, with its gaps', () => {

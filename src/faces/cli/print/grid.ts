@@ -8,13 +8,13 @@ export type Grid = {
   /** The header, the rule, then a line for each row; all equally wide. */
   lines: string[];
   width: number;
-  /** The headers of the columns for which there was no room. */
-  hidden: string[];
+  /** The columns for which there was no room. */
+  hidden: GridColumn[];
 };
 
 export const GAP = '  ';
 /** Below this, cut text no longer says anything. */
-const NARROWEST = 14;
+const NARROWEST = 24;
 
 export function layOutGrid(columns: GridColumn[], { width, paint }: Screen): Grid {
   const widths = fitWidths(columns, width);
@@ -33,7 +33,7 @@ export function layOutGrid(columns: GridColumn[], { width, paint }: Screen): Gri
       ...rows,
     ],
     width: span(widths),
-    hidden: columns.slice(widths.length).map(({ header }) => header),
+    hidden: columns.slice(widths.length),
   };
 }
 
@@ -46,7 +46,7 @@ function fitWidths(columns: GridColumn[], room: number): number[] {
   const sizes = columns.map(({ header, cells, whole }) => {
     const content = cells.reduce((widest, cell) => Math.max(widest, widthOf(cell)), 1);
     const natural = Math.max(content, widthOf(header));
-    return { natural, least: Math.max(Math.min(natural, NARROWEST), whole ? content : 0) };
+    return { natural, least: Math.max(Math.min(natural, NARROWEST, room), whole ? content : 0) };
   });
   let used = -GAP.length;
   const kept = sizes.filter(({ least }, index) => {

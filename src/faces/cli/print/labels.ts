@@ -25,7 +25,8 @@ export const LABELS: Record<Language, Labels> = {
     replyHint: 'To reply, add your choice as the next question.',
     low: 'low',
     high: 'high',
-    moreRows: (shown, total) => `The first ${shown}${total ? ` of ${total}` : ''} rows; --out FILE.csv saves them all.`,
+    moreRows: (shown, total) =>
+      `The first ${shown}${total ? ` of ${total}` : ''} rows. --max-rows N shows more; --out FILE.csv saves all.`,
     moreColumns: (names) =>
       `No room for ${names.length === 1 ? 'one column' : `${names.length} columns`}: ${names.join(', ')}`,
   },
@@ -39,7 +40,8 @@ export const LABELS: Record<Language, Labels> = {
     replyHint: '把所选的一项作为下一个问题即可回答。',
     low: '最低',
     high: '最高',
-    moreRows: (shown, total) => `${total ? `共 ${total} 行，` : ''}仅显示前 ${shown} 行；--out FILE.csv 可保存全部。`,
+    moreRows: (shown, total) =>
+      `${total ? `共 ${total} 行，` : ''}仅显示前 ${shown} 行。--max-rows N 可多显示，--out FILE.csv 可保存全部。`,
     moreColumns: (names) => `另有 ${names.length} 列未显示：${names.join('、')}`,
   },
 };

@@ -1,27 +1,23 @@
 import type { Answer } from '../../../protocol/answer.ts';
+import type { Language } from '../../../protocol/language.ts';
 import { answerLines } from './answer-lines.ts';
 import { hang } from './fit-text.ts';
-import { plainText } from './markdown.ts';
-import { neutralise, print, printAside, printJson, screenOf } from './streams.ts';
+import { neutralise, print, screenOf } from './streams.ts';
 
 /** Where an answer stands in its conversation. A tool call has no `question`. */
 export type Place = { question?: string; first: boolean; last: boolean };
 
-/** Answers go to stdout. A failure is one line on stderr, and with `json` an Answer as well. */
-export async function showAnswer(
-  answer: Answer,
-  { question = '', first, last }: Place,
-  json: boolean | undefined,
-): Promise<void> {
+/** Prints an answer for a person, under its question where there are several. A failure belongs on stderr instead. */
+export async function showAnswer(answer: Answer, { question = '', first, last }: Place): Promise<void> {
   const screen = screenOf(process.stdout);
-  if (json) await printJson(answer);
-  else {
-    if (!(first && last)) {
-      const heading = hang(screen.paint('cyan', '› '), screen.paint('bold', neutralise(question)), screen.width);
-      await print([...(first ? [] : ['']), ...heading]);
-    }
-    const language = /\p{Script=Han}/u.test(question) && /[。？：]/.test(answer.text) ? 'zh' : 'en';
-    if (answer.status !== 'failed') await print(answerLines(answer, { language, last, screen }));
+  if (!(first && last)) {
+    const heading = hang(screen.paint('cyan', '› '), screen.paint('bold', neutralise(question)), screen.width);
+    await print([...(first ? [] : ['']), ...heading]);
   }
-  if (answer.status === 'failed') printAside(plainText(answer.text), 'red');
+  if (answer.status !== 'failed') await print(answerLines(answer, { language: languageOf(answer), last, screen }));
+}
+
+/** An English answer may name Chinese columns, but only a Chinese one ends its sentences in this way. */
+function languageOf({ text }: Answer): Language {
+  return /[。？：]$/m.test(text) ? 'zh' : 'en';
 }

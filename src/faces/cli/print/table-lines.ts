@@ -4,12 +4,15 @@ import type { Language } from '../../../protocol/language.ts';
 import type { ChartView } from '../chart-view.ts';
 import { cut, hang, pad, widthOf } from './fit-text.ts';
 import { bars } from './graphics.ts';
-import { GAP, layOutGrid } from './grid.ts';
+import { GAP, type Grid, type GridColumn, layOutGrid } from './grid.ts';
 import { LABELS } from './labels.ts';
 import { neutralise, type Screen } from './streams.ts';
 
 const MISSING = '–';
 const BAR_WIDTH = { least: 8, most: 32 };
+const MOST_COLUMNS_IN_A_LINE = 6;
+/** A table this long is not continued in further blocks. */
+const MOST_LINES = 140;
 const COUNT: ResultColumn = { name: '', type: 'integer' };
 
 export function cellText(cell: Cell, column: ResultColumn, language: Language): string {
@@ -24,42 +27,56 @@ export function tableLines(
   screen: Screen,
 ): string[] {
   const { columns, rows, rowCount, truncated } = table;
-  const texts = columns.map((column, index) => ({
-    header: neutralise(column.name),
-    cells: rows.map((row) => cellText(row[index] ?? null, column, language)),
-    side: isNumeric(column) ? ('right' as const) : ('left' as const),
-    whole: column.type !== 'text' && column.type !== 'other',
-  }));
-  for (const [index, text] of texts.entries())
-    if (columns[index]?.type === 'decimal') text.cells = alignDecimals(text.cells);
+  const texts = columns.map((column, index): GridColumn => {
+    const cells = rows.map((row) => cellText(row[index] ?? null, column, language));
+    return {
+      header: neutralise(column.name),
+      cells: column.type === 'decimal' ? alignDecimals(cells) : cells,
+      side: isNumeric(column) ? 'right' : 'left',
+      whole: column.type !== 'text' && column.type !== 'other',
+    };
+  });
   const grid = layOutGrid(texts, screen);
-  const isCut = grid.hidden.length > 0 || grid.width >= screen.width;
-  if (rows.length === 1 && !truncated && (isCut || columns.length > 6)) {
+  const isFull = grid.hidden.length > 0 || grid.width >= screen.width;
+  if (rows.length === 1 && !truncated && (isFull || columns.length > MOST_COLUMNS_IN_A_LINE)) {
     return recordLines(
       texts.map(({ header, cells }) => [header, cells[0] ?? '']),
       screen,
     );
   }
 
-  const barred = barColumn(table, chart);
-  const room = Math.min(BAR_WIDTH.most, screen.width - grid.width - GAP.length);
-  const drawn =
-    barred >= 0 && !isCut && room >= BAR_WIDTH.least
-      ? bars(
-          rows.map((row) => toNumber(row[barred])),
-          room,
-        )
-      : [];
-  // The first two lines are the header and its rule.
-  const lines = grid.lines.map((line, index) =>
-    `${line}${GAP}${screen.paint('cyan', drawn[index - 2] ?? '')}`.trimEnd(),
-  );
+  const { lines, hidden } = isFull
+    ? continueBelow(grid, texts, screen)
+    : withBars(grid, amountsOf(table, chart), screen);
   const count = (value: number): string => formatCell(value, COUNT, language);
+  const labels = LABELS[language];
   const footers = [
-    ...(truncated ? [LABELS[language].moreRows(count(rows.length), rowCount ? count(rowCount) : undefined)] : []),
-    ...(grid.hidden.length ? [cut(LABELS[language].moreColumns(grid.hidden), 2 * screen.width - 20)] : []),
+    ...(truncated ? [labels.moreRows(count(rows.length), rowCount ? count(rowCount) : undefined)] : []),
+    ...(hidden.length ? [cut(labels.moreColumns(hidden.map(({ header }) => header)), 2 * screen.width - 20)] : []),
   ];
-  return [...lines, ...footers.flatMap((footer) => hang('', screen.paint('dim', footer), screen.width))];
+  return [
+    ...lines.map((line) => line.trimEnd()),
+    ...footers.flatMap((footer) => hang('', screen.paint('dim', footer), screen.width)),
+  ];
+}
+
+function withBars(grid: Grid, amounts: (number | null)[], { width, paint }: Screen): Grid {
+  const room = Math.min(BAR_WIDTH.most, width - grid.width - GAP.length);
+  const drawn = room >= BAR_WIDTH.least ? bars(amounts, room) : [];
+  // The first two lines are the header and its rule.
+  return { ...grid, lines: grid.lines.map((line, index) => line + GAP + paint('cyan', drawn[index - 2] ?? '')) };
+}
+
+/** Columns with no room follow in further blocks, each led by the first column again where that leaves space. */
+function continueBelow(grid: Grid, columns: GridColumn[], screen: Screen): Grid {
+  let { lines, hidden } = grid;
+  while (hidden.length && lines.length + grid.lines.length <= MOST_LINES) {
+    const led = layOutGrid([...columns.slice(0, 1), ...hidden], screen);
+    const block = led.hidden.length < hidden.length ? led : layOutGrid(hidden, screen);
+    lines = [...lines, '', ...block.lines];
+    hidden = block.hidden;
+  }
+  return { ...grid, lines, hidden };
 }
 
 /** One wide row reads better downwards, where nothing need be cut. */
@@ -87,6 +104,11 @@ function isNumeric({ type }: ResultColumn): boolean {
 
 export function toNumber(cell: Cell | undefined): number | null {
   return cell === null || cell === undefined || !Number.isFinite(Number(cell)) ? null : Number(cell);
+}
+
+function amountsOf(table: TableArtifact, chart: ChartView | undefined): (number | null)[] {
+  const index = barColumn(table, chart);
+  return index < 0 ? [] : table.rows.map((row) => toNumber(row[index]));
 }
 
 /** The column that the chart measures, or in a plain list of labels and amounts the amount; -1 for none. */
