@@ -26,8 +26,10 @@ function formatNumber(value: number, column: ResultColumn): string {
     const isNearlyAll = percent > 99.9 && percent < 100;
     return `${rounded(percent, isNearlyAll ? 3 : 1, 2)}%`;
   }
-  const text = rounded(value, 2, 3);
-  return withCurrency(Math.abs(value) >= 1 && /\.\d$/.test(text) && column.currency ? `${text}0` : text, column);
+  // A small value with few decimals was most likely written so, as 59.9139 is, and not computed.
+  const text = /^-?\d{1,3}\.\d{3,4}$/.test(String(value)) ? String(value) : rounded(value, 2, 3);
+  const readsAsMoney = /\.\d$/.test(text) && (!!column.currency || Math.abs(value) >= 1000);
+  return withCurrency(readsAsMoney ? `${text}0` : text, column);
 }
 
 /** Values below one keep `significant` digits, so that none shows as zero. Intl would cost 15 ms at start-up. */

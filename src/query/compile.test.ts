@@ -3,11 +3,11 @@ import { querySchema } from '../protocol/query-schema.ts';
 import { compileQuery } from './compile.ts';
 import { agg, col, count, desc, during, is, list, over, period, sum, totals } from './fixtures/build.ts';
 import { CASES, rounded } from './fixtures/cases.ts';
-import { openTables } from './fixtures/open-tables.ts';
+import { type OpenTables, openTables } from './fixtures/open-tables.ts';
 import { CALENDAR } from './fixtures/tables.ts';
 import { planQuery } from './plan.ts';
 
-let opened;
+let opened: OpenTables;
 beforeAll(async () => {
   opened = await openTables();
 });

@@ -3,7 +3,7 @@ import type { Expr, Query } from '../protocol/query.ts';
 import { isTime, shapeOf } from './infer.ts';
 import { Phrases } from './phrases.ts';
 import { type Ordering, type Plan, planQuery } from './plan.ts';
-import type { Settings } from './schema.ts';
+import { isNumeric, isTemporal, type Settings } from './schema.ts';
 import { capitalize, listOf } from './words.ts';
 
 /** The reading: what a query computes, in plain text, with its dates and its joins spelled out. */
@@ -22,7 +22,7 @@ export function briefPhrases(plan: Plan): Phrases {
   return new Phrases(plan, 'brief', describeSteps);
 }
 
-export function exactPhrases(plan: Plan): Phrases {
+function exactPhrases(plan: Plan): Phrases {
   return new Phrases(plan, 'exact', describeSteps);
 }
 
@@ -30,14 +30,15 @@ function describeSteps(plan: Plan): string {
   const { language, query, having, keep } = plan;
   const phrases = exactPhrases(plan);
   const [held, kept] = [phrases.conditions(having), phrases.conditions(keep)];
-  const order = query.order?.map((key) => orderWords(key, plan, phrases)) ?? [];
+  const best = bestWords(plan, phrases);
+  const order = best ? [] : (query.order?.map((key) => orderWords(key, plan, phrases)) ?? []);
   const joins = plan.tree.span(plan.tables).map(({ relationship }) => joinWords(relationship));
   const steps = [
     subject(plan, phrases),
     held && { en: `only groups where ${held}`, zh: `只保留${held}的分组` }[language],
     kept && { en: `showing those where ${kept}`, zh: `只显示${kept}的结果` }[language],
     order.length && { en: `sorted by ${order.join(', then ')}`, zh: `按${order.join('、再按')}排序` }[language],
-    query.limit && limitWords(query.limit, plan, phrases),
+    best ?? (query.limit && limitWords(query.limit, plan, phrases)),
     joins.length && { en: `joined on ${joins.join(', ')}`, zh: `关联条件：${joins.join('，')}` }[language],
   ];
   return steps.filter(Boolean).join(language === 'zh' ? '；' : '; ');
@@ -53,7 +54,7 @@ function subject(plan: Plan, phrases: Phrases): string {
     ? list(fields.filter(({ hidden, kind }) => hidden && kind === 'dimension').map(({ expr }) => expr))
     : '';
   const listed = query.dimensions?.length || query.measures?.length ? list(shown.map(({ expr }) => expr)) : '';
-  const isEach = !!query.distinct || (grouped && !measures);
+  const isEach = !!query.distinct || (grouped && !measures && !query.limit);
   const turned = query.unpivot && phrases.values(query.unpivot.columns, { kind: 'literal', value: '' }, 'and');
   const table = nested ? `[${describeSteps(nested)}]` : plan.root.name;
   const filters = phrases.conditions(plan.filters);
@@ -74,9 +75,38 @@ function subject(plan: Plan, phrases: Phrases): string {
       ? `${measures}${groups && ` by ${groups}`}`
       : listed
         ? `${isEach ? 'each ' : ''}${grouped ? groups : listed}`
-        : `${isEach ? 'the different' : 'all'} rows`;
+        : `${isEach ? 'the different ' : query.limit || filters ? '' : 'all '}rows`;
   const namesTable = !nested && what === `number of ${table}`;
   return `${what}${namesTable ? '' : `${grouped ? ',' : ''} from ${table}`}${turned ? ` with the columns ${turned} as rows` : ''}${filters && ` where ${filters}`}`;
+}
+
+/** "The 5 with the highest Revenue" says an order and a limit at once. */
+function bestWords(plan: Plan, phrases: Phrases): string | undefined {
+  const { order: [only, ...others] = [], limit } = plan.query;
+  const end = only && !others.length && extremeWord(only, plan);
+  if (!end || !limit || limit.offset || limit.pick) return undefined;
+  const { count, ties, per = [] } = limit;
+  const [by, groups] = [
+    phrases.value(only.by),
+    listOf(
+      per.map((expr) => phrases.value(expr)),
+      plan.language,
+    ),
+  ];
+  return {
+    en: `the ${count === 1 ? 'one' : count} with the ${end} ${by}${groups && ` in each ${groups}`}${ties ? ', and any that tie' : ''}`,
+    zh: `${groups && `每个${groups}`}取${by}${end}的${count}个${ties ? '（含并列）' : ''}`,
+  }[plan.language];
+}
+
+/** "highest", "earliest"; nothing for text, which has no best. */
+export function extremeWord({ by, direction }: Ordering, plan: Plan): string | undefined {
+  const { type } = shapeOf(by, plan);
+  if (isTime(by, plan) || isTemporal(type))
+    return { asc: { en: 'earliest', zh: '最早' }, desc: { en: 'latest', zh: '最晚' } }[direction][plan.language];
+  return isNumeric(type)
+    ? { asc: { en: 'lowest', zh: '最低' }, desc: { en: 'highest', zh: '最高' } }[direction][plan.language]
+    : undefined;
 }
 
 function orderWords({ by, direction }: Ordering, plan: Plan, phrases: Phrases): string {

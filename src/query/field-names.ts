@@ -7,12 +7,14 @@ import {
   NESTED_TABLE,
   type WindowExpr,
 } from '../protocol/query.ts';
+import { formulaOf } from './formulas.ts';
 import { shapeOf } from './infer.ts';
 import { columnsIn, same } from './nodes.ts';
+import { rowsNoun } from './nouns.ts';
 import { periodWords } from './period-words.ts';
 import { plainColumn, ROW_NUMBER, type Schema } from './schema.ts';
 import { nameMaker } from './sql-text.ts';
-import { capitalize, ordinal, PART_WORDS, pluralNoun, UNIT_WORDS, type Words } from './words.ts';
+import { capitalize, ordinal, PART_WORDS, UNIT_WORDS, type Words } from './words.ts';
 
 const PERIOD_NAMES: Record<Grain, string> = {
   year: '年份',
@@ -59,11 +61,10 @@ export function defaultName(expr: Expr, schema: Schema): string {
       return { en: 'Today', zh: '今天' }[language];
     case 'arithmetic': {
       const { op, left, right } = expr;
-      if (op === '/' && left.kind === 'aggregate' && left.where && shapeOf(expr, schema).format === 'percent') {
-        return { en: `Share (${conditionName(left.where, schema)})`, zh: `${conditionName(left.where, schema)}占比` }[
-          language
-        ];
-      }
+      const formula = formulaOf(expr);
+      if (formula?.kind === 'share') return shareName(formula.part.where, schema);
+      if (formula?.kind === 'growth') return { en: 'Percent Change', zh: '变化率' }[language];
+      if (formula) return { en: 'Difference', zh: '差额' }[language];
       const side = (part: Expr): string => (part.kind === 'arithmetic' ? `(${name(part)})` : name(part));
       return `${side(left)} ${OPERATOR_SIGNS[op]} ${side(right)}`;
     }
@@ -88,9 +89,7 @@ export function defaultName(expr: Expr, schema: Schema): string {
       return defaultName(field.expr, field.schema);
     }
     case 'rate':
-      return { en: `Share (${conditionName(expr.when, schema)})`, zh: `${conditionName(expr.when, schema)}占比` }[
-        language
-      ];
+      return shareName(expr.when, schema);
     case 'aggregate': {
       const plain = aggregateName(expr, schema)[language];
       if (!expr.where) return plain;
@@ -104,10 +103,18 @@ export function defaultName(expr: Expr, schema: Schema): string {
   }
 }
 
+function shareName(condition: Condition, schema: Schema): string {
+  const name = conditionName(condition, schema);
+  return { en: `Share (${name})`, zh: `${name}占比` }[schema.language];
+}
+
 function aggregateName({ fn, of, table, percentile = 0 }: AggregateExpr, schema: Schema): Words {
   if (!of) {
     const name = table ?? schema.root.name;
-    return { en: capitalize(pluralNoun(name) ?? 'count'), zh: name === schema.root.name ? '记录数' : `${name}记录数` };
+    return {
+      en: capitalize(rowsNoun(name, schema) ?? 'count'),
+      zh: name === schema.root.name ? '记录数' : `${name}记录数`,
+    };
   }
   const plain = defaultName(of, schema);
   const x = of.kind === 'arithmetic' ? `(${plain})` : plain;
@@ -143,7 +150,7 @@ function windowName({ fn, of, lag }: WindowExpr, schema: Schema): Words {
 }
 
 /** A few words that tell a condition from its neighbours: "Online", "2024", "Age > 30". */
-function conditionName(condition: Condition, schema: Schema): string {
+export function conditionName(condition: Condition, schema: Schema): string {
   const { language, calendar } = schema;
   const name = (expr: Expr): string => defaultName(expr, schema);
   const oneOf = (of: Expr, values: unknown[]): string => {

@@ -2,7 +2,8 @@ import type { ResultColumn } from '../protocol/answer.ts';
 import type { Scalar } from '../protocol/catalog.ts';
 import { MONTH_NAMES, WEEKDAY_NAMES } from '../protocol/format-cell.ts';
 import type { AggregateExpr, Expr, WindowExpr } from '../protocol/query.ts';
-import { same } from './nodes.ts';
+import { formulaOf } from './formulas.ts';
+import { includes } from './nodes.ts';
 import { findColumn, isNumeric, isTemporal, plainColumn, type Schema } from './schema.ts';
 
 export type Shape = Omit<ResultColumn, 'name'>;
@@ -47,7 +48,10 @@ export function shapeOf(expr: Expr, schema: Schema): Shape {
     case 'part':
       return isNamedPart(expr) ? { type: 'text', format: 'calendarName' } : { type: 'integer', format: 'plain' };
     case 'bin': {
-      const isWhole = Number.isInteger(expr.width) && Number.isInteger(expr.origin ?? 0);
+      const { min = 0, max = 0 } = plainColumn(schema, expr.of)?.stats ?? {};
+      const isWhole = [expr.width, expr.origin ?? 0, Math.floor(Number(min)), Math.floor(Number(max))].every(
+        Number.isSafeInteger,
+      );
       return { ...shapeOf(expr.of, schema), type: isWhole ? 'integer' : 'decimal' };
     }
     case 'label': {
@@ -88,7 +92,9 @@ function scalarType(value: Scalar): Shape['type'] {
 function arithmeticShape({ op, left, right }: Extract<Expr, { kind: 'arithmetic' }>, schema: Schema): Shape {
   const [a, b] = [shapeOf(left, schema), shapeOf(right, schema)];
   if (isTemporal(a.type)) return isTemporal(b.type) ? { type: 'decimal' } : { type: a.type };
-  if (op === '/' && isFraction(left, right)) return PERCENT;
+  const isRelativeGap =
+    op === '/' && left.kind === 'arithmetic' && left.op === '-' && includes([left.left, left.right], right);
+  if (isRelativeGap || formulaOf({ kind: 'arithmetic', op, left, right })?.kind === 'share') return PERCENT;
   if (op === '-' && left.kind === 'arithmetic' && left.op === '/' && right.kind === 'literal' && right.value === 1)
     return PERCENT;
   const type = op !== '/' && a.type === 'integer' && b.type === 'integer' ? 'integer' : 'decimal';
@@ -98,12 +104,6 @@ function arithmeticShape({ op, left, right }: Extract<Expr, { kind: 'arithmetic'
   }
   const currency = b.currency ? (op === '*' && !a.currency ? b.currency : undefined) : a.currency;
   return currency ? { type, currency } : { type };
-}
-
-/** A part over its whole, or a difference over one of its sides. */
-function isFraction(part: Expr, whole: Expr): boolean {
-  if (part.kind === 'arithmetic' && part.op === '-') return same(part.left, whole) || same(part.right, whole);
-  return part.kind === 'aggregate' && isAdditive(part) && !!part.where && same({ ...part, where: undefined }, whole);
 }
 
 function aggregateShape({ fn, of }: AggregateExpr, schema: Schema): Shape {

@@ -1,5 +1,6 @@
 import { GRAINS, type Grain } from '../protocol/period.ts';
 import type { AggregateExpr, Condition, Expr, WindowExpr } from '../protocol/query.ts';
+import { formulaOf } from './formulas.ts';
 import { isTime } from './infer.ts';
 import {
   columnsIn,
@@ -67,10 +68,8 @@ export function outlineOf(plan: Plan): Outline {
   const lift = <T extends Node>(node: T): T => liftNode(node) as T;
   const liftNode = (node: Node): Node => {
     if (isAggregate(node) || includes(dimensions, node)) return node;
-    if (node.kind === 'rate') {
-      const all: Expr = { kind: 'aggregate', fn: 'count', table: node.table };
-      return { kind: 'arithmetic', op: '/', left: { ...all, where: node.when }, right: all };
-    }
+    const rate = node.kind === 'rate' ? formulaOf(node) : undefined;
+    if (rate?.kind === 'share') return { kind: 'arithmetic', op: '/', left: rate.part, right: rate.whole };
     if (node.kind === 'exists') {
       const flag: Expr = { kind: 'label', branches: [{ when: node, label: true }], otherwise: false };
       return { kind: 'compare', op: '=', left: flag, right: { kind: 'literal', value: true } };

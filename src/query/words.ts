@@ -39,9 +39,3 @@ export function ordinal(number: number): string {
   const isTeen = Math.floor(number / 10) % 10 === 1;
   return `${number}${(!isTeen && ['th', 'st', 'nd', 'rd'][number % 10]) || 'th'}`;
 }
-
-/** What to call a table's rows in English, if its name is a plural: "order_items" gives "order items". */
-export function pluralNoun(table: string): string | undefined {
-  const noun = table.replace(/(?<=[a-z])(?=[A-Z])|[_-]+/g, ' ').toLowerCase();
-  return /^[a-z ]+[a-hj-rtv-z]s$|\b(people|staff|children)$/.test(noun) && !noun.includes(' of ') ? noun : undefined;
-}

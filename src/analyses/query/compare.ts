@@ -1,11 +1,14 @@
 import type { Expr } from '../../protocol/query.ts';
 import { isTime, shapeOf } from '../../query/infer.ts';
 import { isNumeric } from '../../query/schema.ts';
+import { partialPeriods } from './partial-periods.ts';
+import type { Row } from './result.ts';
 import type { Point, View } from './view.ts';
 
 const MAX_TIED = 3;
+const MAX_TOLD_POINTS = 3;
 
-function gapWords(view: View, measure: Expr, base: number, value: number): string {
+function gapWords(view: View, measure: Expr, base: number, value: number, only?: 'relative'): string {
   const gap = Math.abs(value - base);
   if (shapeOf(measure, view.plan).format === 'percent') {
     const points = view.percent(gap).replace('%', '');
@@ -13,13 +16,14 @@ function gapWords(view: View, measure: Expr, base: number, value: number): strin
   }
   // A percent of nothing, or of a loss, would mislead.
   const relative = base > 0 ? view.percent(gap / base) : '';
+  if (only && relative) return relative;
   return `${view.value(gap, measure)}${relative && view.say(` (${relative})`, `（${relative}）`)}`;
 }
 
 /** How `value` stands against `base`: "1,200 (4%) higher". */
-export function difference(view: View, measure: Expr, base: number, value: number): string {
+export function difference(view: View, measure: Expr, base: number, value: number, only?: 'relative'): string {
   if (isSame(base, value)) return view.say('the same', '持平');
-  const gap = gapWords(view, measure, base, value);
+  const gap = gapWords(view, measure, base, value, only);
   return value > base ? view.say(`${gap} higher`, `高${gap}`) : view.say(`${gap} lower`, `低${gap}`);
 }
 
@@ -31,6 +35,13 @@ function movement(view: View, measure: Expr, from: number, to: number): string {
   if (isSame(from, to)) return view.say('unchanged', '持平');
   const gap = gapWords(view, measure, from, to);
   return to > from ? view.say(`up ${gap}`, `上升${gap}`) : view.say(`down ${gap}`, `下降${gap}`);
+}
+
+/** A figure for part of a period is flagged where it is quoted, since a note is easily missed. */
+function whenOf(view: View, row: Row, axis: Expr): string {
+  const cell = view.result.cell(row, axis);
+  const isPartial = partialPeriods(view).some(({ period }) => period === cell);
+  return view.when(cell, axis) + (isPartial ? view.say(' (incomplete)', '（不完整）') : '');
 }
 
 /** Exactly two groups, with the difference between them. */
@@ -45,7 +56,7 @@ export function comparison(view: View, measure: Expr): string | undefined {
   const subject = view.subject(measure);
   const [x, y] = [first, second].map(({ row }) => view.figure(row, measure, true));
   if (time && isTime(time, plan)) {
-    const [then, now] = [first, second].map(({ row }) => view.when(result.cell(row, time), time));
+    const [then, now] = [first, second].map(({ row }) => whenOf(view, row, time));
     const moved = movement(view, measure, first.value, second.value);
     return view.say(
       `The ${subject} went from ${x} ${then} to ${y} ${now}, ${moved}.`,
@@ -85,12 +96,20 @@ export function seriesSentence(view: View, measure: Expr, axis: Expr): string | 
   if (!first || !last || !peak || !trough) return undefined;
   const subject = view.subject(measure);
   const at = ({ row }: Point, bold = false): string => {
-    const [value, when] = [view.figure(row, measure, bold), view.when(view.result.cell(row, axis), axis)];
+    const [value, when] = [view.figure(row, measure, bold), whenOf(view, row, axis)];
     return view.say(`${value} ${when}`, `${when}的${value}`);
   };
   if (measure.kind === 'window' && measure.fn === 'running')
     return view.say(`The ${subject} reaches ${at(last, true)}.`, `${subject}最终达到${at(last, true)}。`);
   if (first === last) return view.say(`The ${subject} is ${at(last, true)}.`, `${subject}为${at(last, true)}。`);
+  if (measure.kind === 'window' && (measure.fn === 'change' || measure.fn === 'growth')) {
+    const all = view.list(points.map((point) => at(point, true)));
+    if (points.length <= MAX_TOLD_POINTS) return view.say(`The ${subject} is ${all}.`, `${subject}分别为${all}。`);
+    return view.say(
+      `The ${subject} is ${at(last, true)}; it was highest at ${at(peak)} and lowest at ${at(trough)}.`,
+      `${subject}最近为${at(last, true)}，最高为${at(peak)}，最低为${at(trough)}。`,
+    );
+  }
   if (isSame(peak.value, trough.value)) {
     const value = view.figure(last.row, measure, true);
     return view.say(`The ${subject} is ${value} throughout.`, `${subject}始终为${value}。`);

@@ -1,7 +1,9 @@
 import type { Expr } from '../../protocol/query.ts';
-import { isTime, shapeOf } from '../../query/infer.ts';
+import { extremeWord } from '../../query/describe.ts';
+import { type Formula, formulaOf } from '../../query/formulas.ts';
+import { isTime } from '../../query/infer.ts';
 import { hasWindow, includes, same } from '../../query/nodes.ts';
-import { isNumeric, isTemporal, plainColumn } from '../../query/schema.ts';
+import { plainColumn } from '../../query/schema.ts';
 import { listOf, ordinal } from '../../query/words.ts';
 import { comparison, difference, extremes, seriesSentence } from './compare.ts';
 import { standing } from './result.ts';
@@ -54,10 +56,9 @@ function totals(view: View): string {
         `${among && `${among}记录中`}共有${values}。`,
       );
     }
-    if (only.kind === 'rate' && result.cell(row, only) !== null) {
-      const [share, rows, when] = [view.cellOf(row, only), view.rows(only.table), view.condition(only.when)];
-      return view.say(`**${share}** of ${rows}${scope} have ${when}.`, `${scope}${rows}中，${when}的占**${share}**。`);
-    }
+    const formula = result.cell(row, only) === null ? undefined : formulaOf(only);
+    if (formula && result.cell(row, formula.kind === 'share' ? formula.part : formula.to) !== undefined)
+      return formulaSentence(view, only, formula);
   }
   const isPair =
     only?.kind === 'aggregate' &&
@@ -68,6 +69,33 @@ function totals(view: View): string {
   const gap = isPair && a && b ? difference(view, only, b.value, a.value) : undefined;
   const sentence = statement(view, measures);
   return gap ? view.sentences(sentence, view.say(`The first is ${gap}.`, `前者${gap}。`)) : sentence;
+}
+
+/** A share or a difference, with the two figures that it comes from. */
+function formulaSentence(view: View, expr: Expr, formula: Formula): string {
+  const [row = []] = view.result.rows;
+  const { whole } = formula;
+  const value = `**${view.cellOf(row, expr)}**`;
+  if (formula.kind !== 'share') {
+    const [from, to] = [formula.from, formula.to].map((side) => view.cellOf(row, side));
+    return view.say(
+      `The ${view.subject(expr)} is ${value}, from ${from} to ${to}.`,
+      `${view.subject(expr)}为${value}（从${from}到${to}）。`,
+    );
+  }
+  const [part, all, when] = [
+    view.cellOf(row, formula.part),
+    view.cellOf(row, whole),
+    view.condition(formula.part.where),
+  ];
+  const rows = whole.of
+    ? undefined
+    : view.say(`${view.rows(whole.table)}${view.scope('rows')}`, `${view.scope('rows')}${view.rows(whole.table)}`);
+  const en = rows ? `${rows} have` : `the ${view.subject(whole)} comes from ${view.rows()} with`;
+  return view.say(
+    `${value} of ${en} ${when} (${part} of ${all}).`,
+    `${rows ?? view.subject(whole)}中，${when}的占${value}（${part}／${all}）。`,
+  );
 }
 
 /** "The total Revenue for Europe is **5** and the average Cost is **2**." */
@@ -115,18 +143,10 @@ function rowLabels(view: View): Expr[] {
 function leaders(view: View, { by, direction }: { by: Expr; direction: 'asc' | 'desc' }): string {
   const { plan, result } = view;
   const { count = 1, offset = 0, per = [] } = plan.query.limit ?? {};
-  const { type } = shapeOf(by, plan);
-  const isDated = isTime(by, plan) || isTemporal(type);
-  if (!isDated && !isNumeric(type)) return listing(view);
-  const [en, zh] = (
-    isDated
-      ? { asc: ['earliest', '最早'], desc: ['latest', '最晚'] }
-      : { asc: ['lowest', '最低'], desc: ['highest', '最高'] }
-  )[direction];
+  const end = extremeWord({ by, direction }, plan);
+  if (!end) return listing(view);
   const rank =
-    offset && count === 1
-      ? view.say(`${ordinal(offset + 1)} ${en}`, `第${offset + 1}${zh?.slice(1)}`)
-      : view.say(`${en}`, `${zh}`);
+    offset && count === 1 ? view.say(`${ordinal(offset + 1)} ${end}`, `第${offset + 1}${end.slice(1)}`) : end;
   const subject = view.subject(by);
   const labels = rowLabels(view).filter((expr) => !same(expr, by) && !includes(per, expr));
   const [first = []] = result.rows;
@@ -191,6 +211,18 @@ function leaders(view: View, { by, direction }: { by: Expr; direction: 'asc' | '
   );
 }
 
+function shownWith(view: View): string {
+  const { plan, result } = view;
+  const isChosen = !!plan.query.dimensions?.length && result.fields.length <= MAX_TOLD_FIELDS;
+  const names = listOf(
+    result.fields.map(({ expr }) => view.name(expr)),
+    view.language,
+  );
+  const by = plan.query.order?.[0]?.by;
+  const sorted = by ? view.say(`, sorted by ${view.name(by)}`, `，按${view.name(by)}排序`) : '';
+  return (isChosen ? view.say(`, shown with their ${names}`, `，列出${names}`) : '') + sorted;
+}
+
 function listing(view: View): string {
   const { plan, result, labels, main } = view;
   const { query, grouped } = plan;
@@ -208,14 +240,23 @@ function listing(view: View): string {
   const things = view.counted(rowCount, noun);
 
   const isShort =
-    fields.length === 1 || (labels.length > 0 && labels.length <= 2 && view.measures.length <= 1 && chosen.length > 0);
-  const items = result.rows.slice(0, MAX_NAMED).map((row) => {
+    fields.length === 1 ||
+    (labels.length > 0 &&
+      labels.length <= 2 &&
+      view.measures.length <= 1 &&
+      fields.length <= 3 &&
+      (chosen.length > 0 || plan.filters.length > 0));
+  const items = result.rows.slice(0, rowCount <= 2 * MAX_NAMED && !main ? rowCount : MAX_NAMED).map((row) => {
     if (fields.length === 1) return view.cellOf(row, fields[0]?.expr ?? { kind: 'today' });
     return main
       ? view.say(`${view.nameOf(row)} (${view.figure(row, main)})`, `${view.nameOf(row)}（${view.figure(row, main)}）`)
       : view.nameOf(row);
   });
-  const named = isShort ? view.say(`: ${view.list(items, rowCount)}`, `：${view.list(items, rowCount)}`) : '';
+  const named = isShort
+    ? view.say(`: ${view.list(items, rowCount)}`, `：${view.list(items, rowCount)}`)
+    : isEach
+      ? ''
+      : shownWith(view);
   if (!query.limit || rowCount < query.limit.count) {
     return view.say(
       `There ${rowCount === 1 ? 'is' : 'are'} ${things}${scope}${named}.`,

@@ -2,9 +2,9 @@ import type { Expr } from '../../protocol/query.ts';
 import { grainOf } from '../../query/grain.ts';
 import { isAdditive, shapeOf } from '../../query/infer.ts';
 import { determinedBy } from '../../query/join-tree.ts';
-import { allNodes, isAggregate, tablesIn } from '../../query/nodes.ts';
+import { allNodes, includes, isAggregate, tablesIn } from '../../query/nodes.ts';
 import { isNumeric } from '../../query/schema.ts';
-import { difference, extremes, highest, isSame } from './compare.ts';
+import { difference, highest, isSame } from './compare.ts';
 import type { PartialPeriod } from './partial-periods.ts';
 import type { Point, View } from './view.ts';
 
@@ -31,9 +31,7 @@ export function insight(view: View, partial: PartialPeriod[]): string | undefine
   }
   if (main.kind === 'window') return undefined;
   if (!plan.grouped)
-    return labels.length === 1 && view.measures.length === 1 && !plan.query.distinct
-      ? extremes(view, main)?.replaceAll('**', '')
-      : undefined;
+    return labels.length === 1 && view.measures.length === 1 ? outlier(view, main, view.points(main)) : undefined;
   return plan.having.length || plan.keep.length
     ? undefined
     : (dominance(view, main) ?? outlier(view, main, view.points(main)));
@@ -54,7 +52,7 @@ function runnerUp(view: View): string | undefined {
   if (!winner || !next || isSame(winner.value, next.value) || (third && isSame(next.value, third.value)))
     return undefined;
   const [name, value] = [view.nameOf(next.row), view.cellOf(next.row, by)];
-  return view.labels.some((label) => label === by)
+  return includes(view.labels, by)
     ? undefined
     : view.say(`Next is ${name}, at ${value}.`, `其次是${name}，为${value}。`);
 }
@@ -89,7 +87,10 @@ function dominance(view: View, measure: Expr): string | undefined {
   const share = top.value / total;
   if (share >= Math.max(0.25, 1.3 / points.length) && !isSame(top.value, second.value)) {
     const [name, percent] = [view.nameOf(top.row), view.percent(share)];
-    return view.say(`That is ${percent} of the total for ${name} alone.`, `${name}占总量的${percent}。`);
+    return view.say(
+      `${name.replace(/^the /, 'The ')} alone makes up ${percent} of the total.`,
+      `${name}占总量的${percent}。`,
+    );
   }
   const few = Math.floor(points.length / 5);
   const held = (mean(points.slice(0, few).map(({ value }) => value)) * few) / total;
@@ -114,7 +115,7 @@ function trend(view: View, measure: Expr, axis: Expr, points: Point[]): string |
   const [early, late] = [mean(values.slice(0, size)), mean(values.slice(-size))];
   if (!(Math.abs(correlation) >= STRONG_CORRELATION) || Math.abs(late - early) < Math.abs(early) * NOTABLE_CHANGE)
     return undefined;
-  const gap = difference(view, measure, early, late);
+  const gap = difference(view, measure, early, late, 'relative');
   const isWhole = points.length === view.series(measure, axis).length;
   const periods = axis.kind === 'period' ? `${isWhole ? '' : 'whole '}${view.groups([axis])}` : 'periods';
   return view.say(

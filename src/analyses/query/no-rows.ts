@@ -48,7 +48,7 @@ export async function explainNoRows(plan: Plan, context: ToolContext): Promise<s
     );
   const blame =
     filters.length > 1
-      ? voice.say(`None at all has ${voice.condition(culprit)}.`, `没有任何记录满足${voice.condition(culprit)}。`)
+      ? voice.say(`No row at all has ${voice.condition(culprit)}.`, `没有任何记录满足${voice.condition(culprit)}。`)
       : undefined;
   const subject = rangedSubject(culprit, plan);
   const at = counts.length + 2 * (subject ? ranged.indexOf(subject) : 0);

@@ -1,16 +1,22 @@
 import { briefPhrases } from '../../query/describe.ts';
 import { fillingOf } from '../../query/fill-periods.ts';
-import { allNodes, isWindow, keyOf } from '../../query/nodes.ts';
+import { allNodes, columnsIn, contains, isWindow, keyOf } from '../../query/nodes.ts';
 import { outlineOf } from '../../query/outline.ts';
+import { findColumn } from '../../query/schema.ts';
 import { movingSize } from '../../query/window-sql.ts';
+import { listOf } from '../../query/words.ts';
 import { groupOf, missingCounts, rootCount, standing } from './result.ts';
 import type { View } from './view.ts';
 
 /** The defaults that changed this result. Notes are plain text. */
 export function resultNotes(view: View): string[] {
-  return [...missingNotes(view), tieNote(view), emptyPeriodsNote(view), shortAverageNote(view)].filter(
-    (note) => note !== undefined,
-  );
+  return [
+    ...missingNotes(view),
+    tieNote(view),
+    emptyPeriodsNote(view),
+    shortAverageNote(view),
+    noEarlierPeriodNote(view),
+  ].filter((note) => note !== undefined);
 }
 
 function missingNotes(view: View): string[] {
@@ -20,7 +26,21 @@ function missingNotes(view: View): string[] {
   return [...counts.values()].flatMap(({ of, count }) => {
     const total = result.rows.reduce((sum, row) => sum + Number(result.cell(row, count) ?? 0), 0);
     if (!total) return [];
-    const [name, number] = [phrases.value(of), view.count(total)];
+    const lacking = columnsIn([of]).filter((column) => findColumn(plan, column).stats.missing > 0);
+    const blamed =
+      lacking.length &&
+      !contains(of, (node) => node.kind === 'number' || (node.kind === 'arithmetic' && node.op === '/'))
+        ? lacking
+        : [of];
+    const names = listOf(
+      blamed.map((expr) => phrases.value(expr)),
+      plan.language,
+      'or',
+    );
+    const [name, number] = [
+      of.kind === 'number' ? view.say(`number in ${names}`, `${names}数值`) : names,
+      view.count(total),
+    ];
     const among = count.where?.kind === 'and' ? count.where.conditions[0] : undefined;
     const rows = `${total === 1 ? 'row' : 'rows'}${among ? ` ${phrases.where(among)}` : ''}`;
     return view.say(
@@ -51,9 +71,17 @@ function emptyPeriodsNote(view: View): string | undefined {
   const empty = result.rows.filter((row) => result.cell(row, rootCount(plan)) === 0).length;
   if (!empty || !fillingOf(outlineOf(plan), plan)) return undefined;
   return view.say(
-    `${empty === 1 ? '1 period has' : `${view.count(empty)} periods have`} no rows, which counts as zero.`,
+    `${empty === 1 ? '1 period has' : `${view.count(empty)} periods have`} no rows; counts and totals there are zero.`,
     `有${view.count(empty)}个期间没有记录，按0计。`,
   );
+}
+
+function noEarlierPeriodNote(view: View): string | undefined {
+  const changes = view.measures.filter(
+    (expr) => expr.kind === 'window' && (expr.fn === 'change' || expr.fn === 'growth'),
+  );
+  if (!changes.some((expr) => !view.points(expr).length)) return undefined;
+  return view.say('There is no figure for an earlier period to compare with.', '没有可供比较的上期数据。');
 }
 
 function shortAverageNote(view: View): string | undefined {

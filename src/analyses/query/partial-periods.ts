@@ -1,4 +1,3 @@
-import type { Expr } from '../../protocol/query.ts';
 import { daysBetween, ISO_MOMENT, shift, startOfYear } from '../../query/dates.ts';
 import { isAdditive } from '../../query/infer.ts';
 import { allNodes, isAggregate, same } from '../../query/nodes.ts';
@@ -9,7 +8,7 @@ import { dateRangeOf } from './result.ts';
 import type { View } from './view.ts';
 
 /** A period at one end of a series that the data, or the filters, cover only in part. */
-export type PartialPeriod = { axis: Expr; period: string | number; note: string };
+export type PartialPeriod = { period: string | number; note: string };
 
 /** A period that is covered this much passes for whole. */
 const NEARLY_WHOLE = 0.9;
@@ -59,6 +58,6 @@ export function partialPeriods(view: View): PartialPeriod[] {
             `The figure for ${name} is incomplete: it starts only on ${day}.`,
             `${name}的数据不完整，从${day}才开始。`,
           );
-    return [{ axis, period, note }];
+    return [{ period, note }];
   });
 }

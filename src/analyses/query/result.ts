@@ -110,7 +110,8 @@ function extraValues(plan: Plan): Expr[] {
   // The outline's keys differ from the query's only where a group is sorted by a value of its rows.
   const sorted = query.limit ? [...(query.order ?? []).map(({ by }) => by), ...(query.limit.per ?? [])] : [];
   const isScalar = outline.keys.length === 0;
-  const counts = grouped && (isScalar || fillingOf(outline, plan)) ? [rootCount(plan)] : [];
+  const counts =
+    grouped && (isScalar || fillingOf(outline, plan)) ? [rootCount(plan), ...(isScalar ? outline.aggregates : [])] : [];
   const ranges = fields.flatMap(({ expr }) =>
     grouped && expr.kind === 'period' && isColumn(expr.of) && !findColumn(plan, expr.of).stats.exact
       ? dateRangeOf(expr.of)

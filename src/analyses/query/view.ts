@@ -1,6 +1,6 @@
-import type { Expr } from '../../protocol/query.ts';
+import type { Condition, Expr } from '../../protocol/query.ts';
 import { isTime } from '../../query/infer.ts';
-import { isConstant, same } from '../../query/nodes.ts';
+import { columnsIn, includes, isConstant, same } from '../../query/nodes.ts';
 import type { PlannedField } from '../../query/plan.ts';
 import { isNumeric, plainColumn } from '../../query/schema.ts';
 import type { Result, Row } from './result.ts';
@@ -62,7 +62,22 @@ export class View extends Voice {
   }
 
   nameOf(row: Row, labels = this.labels): string {
-    return labels.map((expr) => this.label(this.result.cell(row, expr), expr)).join(' / ');
+    const { cell } = this.result;
+    const [time] =
+      labels.length > 1 ? labels.filter((expr) => isTime(expr, this.plan) && cell(row, expr) !== null) : [];
+    const names = labels.filter((expr) => expr !== time).map((expr) => this.label(cell(row, expr), expr));
+    // A first and a last name make one name.
+    const isPerson =
+      names.length > 1 &&
+      labels.every(
+        (expr) =>
+          expr === time ||
+          (expr.kind === 'column' && /(first|middle|last|given|family|sur|\b[fl]).?name/i.test(expr.column)),
+      );
+    const name = names.join(isPerson ? ' ' : ' / ');
+    return time
+      ? this.say(`${name} ${this.when(cell(row, time), time)}`, `${this.when(cell(row, time), time)}${name}`)
+      : name;
   }
 
   /** The rows on which a measure is a number. */
@@ -89,10 +104,15 @@ export class View extends Voice {
       ? this.say(`number of ${this.rows(expr.table)}`, `${this.rows(expr.table)}数`)
       : this.name(expr);
     // Values that name the result's own rows need no repeating.
-    const filters = this.plan.filters.filter(
-      (filter) => !(filter.kind === 'in' && this.labels.some((label) => same(label, filter.of))),
-    );
+    const labelled = columnsIn(this.labels);
+    const picksRows = (filter: Condition): boolean =>
+      (filter.kind === 'or' || (filter.kind === 'in' && filter.values.length > 1)) &&
+      this.result.rowCount === 2 &&
+      columnsIn([filter]).every((column) => includes(labelled, column));
+    const filters = this.plan.filters.filter((filter) => !picksRows(filter));
     const scope = this.scope('measure', filters.length === this.plan.filters.length ? undefined : filters);
+    // After a phrase with a preposition of its own, "in 2024" would seem to belong to that.
+    if (!isCount && scope && / (from|with|where) /.test(name)) return `${name} (${scope.trim()})`;
     return this.say(
       `${name}${isCount ? scope.replace(` for ${this.rows()} with`, ' with') : scope}`,
       `${scope}${name}`,

@@ -5,6 +5,7 @@ import { escapeMarkdown } from '../../protocol/markdown.ts';
 import type { Condition, Expr } from '../../protocol/query.ts';
 import { briefPhrases } from '../../query/describe.ts';
 import { isTime, shapeOf } from '../../query/infer.ts';
+import { singularOf, valuesNoun } from '../../query/nouns.ts';
 import { dayName, periodWords } from '../../query/period-words.ts';
 import type { Phrases } from '../../query/phrases.ts';
 import type { Plan } from '../../query/plan.ts';
@@ -39,6 +40,10 @@ export class Voice {
 
   condition(condition: Condition): string {
     return escapeMarkdown(this.phrases.condition(condition));
+  }
+
+  side(condition: Condition): string {
+    return escapeMarkdown(this.phrases.side(condition));
   }
 
   count(count: number): string {
@@ -80,8 +85,10 @@ export class Voice {
       const isFiscal = expr.kind === 'period' && plan.calendar.fiscalYearStart !== 1;
       return isFiscal ? this.say(`FY${value}`, `${value}财年`) : this.say(value, `${value}年`);
     }
-    const speaks = expr.kind === 'label' || (typeof cell === 'string' && plainColumn(plan, expr)?.role !== 'flag');
-    return speaks ? value : this.say(`${this.name(expr)} ${value}`, `${this.name(expr)}为${value}`);
+    const speaks =
+      expr.kind === 'label' ||
+      (typeof cell === 'string' && cell.length > 1 && plainColumn(plan, expr)?.role !== 'flag');
+    return speaks ? value : this.say(`${this.name(expr)} = ${value}`, `${this.name(expr)}为${value}`);
   }
 
   /** "in March 2024", "on 5 March 2024". */
@@ -117,19 +124,15 @@ export class Voice {
     );
     if (others.length) return this.say(`combinations of ${names}`, `${names}的组合`);
     if (only.kind === 'bin' || only.kind === 'label') return this.say('groups', '分组');
-    const isUnit = only.kind === 'period' || (only.kind === 'part' && only.part !== 'dayOfMonth');
-    return this.say(isUnit ? `${names}s` : `${names} values`, names);
+    return this.say(escapeMarkdown(valuesNoun(this.phrases.value(only))), names);
   }
 
   /** "**12** orders", "**1** order". */
   counted(count: number, noun: string, bold = true): string {
     const number = bold ? `**${this.count(count)}**` : this.count(count);
-    const singular = noun
-      .replace(/^combinations/, 'combination')
-      .replace(/ies$/, 'y')
-      .replace(/(?<=ss|x|ch|sh)es$|s$/, '');
+
     return this.say(
-      `${number} ${count === 1 ? singular : noun}`,
+      `${number} ${count === 1 ? singularOf(noun) : noun}`,
       `${number}${noun.endsWith('记录') ? '条' : '个'}${noun}`,
     );
   }

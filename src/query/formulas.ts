@@ -1,0 +1,40 @@
+import type { AggregateExpr, Condition, Expr } from '../protocol/query.ts';
+import { same } from './nodes.ts';
+
+type Narrowed = AggregateExpr & { where: Condition };
+
+/** Arithmetic that has a name of its own. `whole` is the aggregate without its conditions. */
+export type Formula =
+  | { kind: 'share'; whole: AggregateExpr; part: Narrowed }
+  | { kind: 'change' | 'growth'; whole: AggregateExpr; from: Narrowed; to: Narrowed };
+
+function isNarrowed(expr: Expr): expr is Narrowed {
+  return expr.kind === 'aggregate' && !!expr.where;
+}
+
+function wholeOf(aggregate: AggregateExpr): AggregateExpr {
+  return { ...aggregate, where: undefined };
+}
+
+function between(kind: 'change' | 'growth', from: Expr, to: Expr): Formula | undefined {
+  const isPair = isNarrowed(from) && isNarrowed(to) && same(wholeOf(from), wholeOf(to));
+  return isPair ? { kind, whole: wholeOf(from), from, to } : undefined;
+}
+
+export function formulaOf(expr: Expr): Formula | undefined {
+  if (expr.kind === 'rate') {
+    const whole: AggregateExpr = { kind: 'aggregate', fn: 'count', table: expr.table };
+    return { kind: 'share', whole, part: { ...whole, where: expr.when } };
+  }
+  if (expr.kind !== 'arithmetic') return undefined;
+  const { op, left, right } = expr;
+  const inner = left.kind === 'arithmetic' ? left : undefined;
+  if (op === '-') {
+    const isRatioLessOne = inner?.op === '/' && right.kind === 'literal' && right.value === 1;
+    return isRatioLessOne ? between('growth', inner.right, inner.left) : between('change', right, left);
+  }
+  if (op !== '/') return undefined;
+  if (inner?.op === '-' && same(inner.right, right)) return between('growth', right, inner.left);
+  const isPart = isNarrowed(left) && ['count', 'countDistinct', 'sum'].includes(left.fn) && same(wholeOf(left), right);
+  return isPart ? { kind: 'share', whole: wholeOf(left), part: left } : undefined;
+}
