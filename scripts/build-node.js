@@ -8,8 +8,17 @@ import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 /** These hold native code or files of their own, or are too large and too rarely used to be worth bundling. */
-const REQUIRED = ['@duckdb/node-bindings', '@resvg/resvg-js', 'libsql'];
-const IMPORTED = ['chardet', 'hyparquet', 'iconv-lite', 'open', 'vega', 'vega-lite'];
+const EXTERNAL = [
+  '@duckdb/node-bindings',
+  '@resvg/resvg-js',
+  'chardet',
+  'hyparquet',
+  'iconv-lite',
+  'libsql',
+  'open',
+  'vega',
+  'vega-lite',
+];
 
 /** Between them they pass through most of the code that a first question needs. */
 const WARM_UP = ['top 3 products by revenue in Europe in 2026', 'monthly average rating', 'how many orders over 100?'];
@@ -27,24 +36,26 @@ const zodInEnglish = {
 
 /** @param {string} entry */
 async function bundle(entry) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: [entry],
     bundle: true,
     format: 'cjs',
     platform: 'node',
     target: 'node20.19',
-    external: [...REQUIRED, ...IMPORTED],
+    external: EXTERNAL,
     define: { 'import.meta.url': 'bundleUrl' },
     banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
     plugins: [zodInEnglish],
     logLevel: 'warning',
     write: false,
+    metafile: true,
   }).catch((error) => {
     // esbuild has already printed the errors that it found in the source.
     if (!error.errors) throw error;
     process.exit(1);
   });
-  return outputFiles[0]?.text ?? '';
+  const imports = Object.values(metafile.outputs).flatMap((output) => output.imports.map(({ path }) => path));
+  return { code: outputFiles[0]?.text ?? '', imports: [...new Set(imports)] };
 }
 
 /**
@@ -62,10 +73,13 @@ const [engine, command] = await Promise.all([
   bundle('src/faces/cli/main.ts'),
 ]);
 mkdirSync('dist', { recursive: true });
-publish('dist/engine-process.cjs', engine);
+publish('dist/engine-process.cjs', engine.code);
 
 // The form that bin/run-bundle.cjs runs: a hash, then one function.
-const body = IMPORTED.reduce((code, name) => code.replaceAll(`import("${name}")`, `importPackage("${name}")`), command);
+const body = command.imports.reduce(
+  (code, name) => code.replaceAll(`import("${name}")`, `importPackage("${name}")`),
+  command.code,
+);
 const hash = createHash('sha256').update(body).digest('hex');
 publish('dist/cli.cjs', `// ${hash}\n(function (require, __filename, importPackage) {\n${body}})\n`);
 
