@@ -66,6 +66,21 @@ it('fits a phone, with its panels as drawers', async () => {
   await page.getByRole('heading', { name: 'Ask your data' }).waitFor();
 });
 
+it('shows the newest answer from its question down, also after a reload', async () => {
+  const page = await app.open({ viewport: { width: 1360, height: 600 } });
+  await upload(page, 'sales.csv', SALES);
+  for (const question of ['total amount by city', 'total units by item']) await ask(page, question);
+  const newest = page.getByRole('article').nth(1);
+  const offset = async () => {
+    await newest.locator('figure svg').waitFor();
+    const log = await page.getByRole('region', { name: 'Conversation' }).boundingBox();
+    return Math.abs((await newest.boundingBox()).y - log.y);
+  };
+  await eventually(offset).toBeLessThan(2);
+  await page.reload();
+  await eventually(offset).toBeLessThan(2);
+});
+
 it('works from the keyboard', async () => {
   const page = await app.open();
   await upload(page, 'sales.csv', SALES);

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useSyncExternalStore } from 'react';
+import { type ReactNode, useCallback, useEffect, useRef, useSyncExternalStore } from 'react';
 import type { Chat } from '../../client/chat.ts';
 import { isOpen } from '../../client/turns.ts';
 import { problemLine } from '../../protocol/problem.ts';
@@ -6,6 +6,7 @@ import { Alert } from '../parts/alert.tsx';
 import { strings } from '../strings.ts';
 import { Composer } from './composer.tsx';
 import { TurnView } from './turn-view.tsx';
+import { useFollowNewest } from './use-follow-newest.ts';
 
 type Props = {
   chat: Chat;
@@ -44,10 +45,7 @@ export function ChatView({ chat, intro, status, tools, held = false }: Props): R
     focusBox();
   }, [chat, focusBox]);
 
-  useLayoutEffect(() => {
-    const newest = log.current?.querySelectorAll('article')[turns.length - 1];
-    log.current?.scrollTo({ top: newest?.offsetTop ?? 0 });
-  }, [turns.length]);
+  useFollowNewest(log, turns.length);
 
   return (
     <div className="flex min-h-0 flex-1 flex-col text-[15px]">

@@ -11,7 +11,7 @@ import { QuestionButtons } from './question-buttons.tsx';
 type Props = { chat: Chat; turn: Turn; isLast: boolean; onAsk: (text: string) => void };
 
 /** A few next questions stay in sight below a tall answer. */
-const FLOATING = 'tall:sticky bottom-0 z-2 -my-2 bg-paper py-2';
+const FLOATING = 'tall:sticky bottom-0 z-2 -my-2 bg-paper py-2 shadow-[0_-4px_6px_var(--color-paper)]';
 const MOST_FLOATING = 4;
 
 export const TurnView = memo(function TurnView({ chat, turn, isLast, onAsk }: Props): ReactNode {
@@ -25,8 +25,7 @@ export const TurnView = memo(function TurnView({ chat, turn, isLast, onAsk }: Pr
   );
 
   return (
-    // The last turn fills the view, so its question can rest at the top while the answer grows below.
-    <article className={`space-y-4 pt-6 pb-4 ${isLast ? 'min-h-[100cqh]' : ''}`}>
+    <article className="space-y-4 pt-6 pb-3">
       {(question || tool) && (
         <h2 className="wrap-anywhere ml-auto max-h-60 w-fit max-w-[85%] overflow-y-auto whitespace-pre-wrap rounded-2xl rounded-br-md bg-wash px-4 py-2">
           {question ?? strings.chat.ranTool(tool ?? '')}

@@ -128,14 +128,14 @@ function ByColumn({ option, schema, saved, columns }: OptionProps & { columns: C
   const names = [...new Set([...found.keys(), ...chosen.keys()])];
   if (names.length === 0) return null;
   return (
-    <fieldset className="col-span-full min-w-0 space-y-1.5">
+    <fieldset className="col-span-full min-w-0 space-y-1">
       <legend className="font-medium text-[13px]">{sentenceCase(option)}</legend>
       <p className="text-soft text-xs">{schema.description}</p>
-      <div className="grid gap-x-8 gap-y-1.5 md:grid-cols-2">
+      <div className="grid grid-cols-2 items-end gap-x-4 gap-y-2.5 pt-1 md:grid-cols-3">
         {' '}
         {names.map((name) => (
-          <label key={name} className="grid grid-cols-2 items-center gap-2 text-[13px]">
-            <span className="wrap-anywhere">{name}</span>
+          <label key={name} className="space-y-1 text-[13px]">
+            <span className="wrap-anywhere block">{name}</span>
             <select name={controlName(option, name)} defaultValue={chosen.get(name) ?? ''} className="field">
               <Choices
                 automatic={chosen.has(name) ? text.automatic : text.detected(found.get(name) ?? '')}
