@@ -58,6 +58,7 @@ export const strings = {
     signInTitle: 'Open the link to sign in',
     signIn: 'Askwell printed a link in the terminal when it started. Open it, or paste its token here.',
     token: 'Token',
+    wrongToken: 'That token was not accepted. It changes each time Askwell starts.',
     signInButton: 'Sign in',
     newConversation: 'New conversation',
     startOver: 'New conversation about this data',

@@ -26,6 +26,9 @@ it('loads under 200 kB of gzipped script at first', async () => {
 
 it('asks for the token when opened without the link', async () => {
   const page = await app.open({}, app.server().origin);
+  await page.getByLabel('Token').fill('wrong');
+  await page.keyboard.press('Enter');
+  expect(await page.getByRole('alert').innerText()).toContain('not accepted');
   await page.getByLabel('Token').fill(TOKEN);
   await page.keyboard.press('Enter');
   await page.getByRole('heading', { name: 'Ask your data' }).waitFor();

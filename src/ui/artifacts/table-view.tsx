@@ -8,7 +8,8 @@ import { isNumeric, type Sort, sortedOrder } from './sort-rows.ts';
 /** Drawn at a time, so that a very wide or long table does not freeze the page. */
 const COLUMNS_STEP = 60;
 const ROWS_STEP = 200;
-const ROWS_IN_SIGHT = 6;
+/** A table up to this long is shown whole; a longer one scrolls. */
+const ROWS_IN_SIGHT = 12;
 
 const text = strings.artifacts;
 
@@ -21,14 +22,19 @@ export function TableView({ table, compact }: { table: TableArtifact; compact: b
   const [sort, setSort] = useState<Sort>();
   const [size, setSize] = useState({ rows: ROWS_STEP, columns: COLUMNS_STEP });
   const order = useMemo(() => sortedOrder(table.rows, table.columns, sort), [table, sort]);
-  const columns = table.columns.slice(0, size.columns).map((column, index) => ({ column, index }));
+  const columns = table.columns.slice(0, size.columns).map((column, index) => ({
+    column,
+    index,
+    fraction: Math.max(0, ...table.rows.slice(0, size.rows).map((row) => fractionWidth(row[index] ?? null, column))),
+  }));
+  const height = order.length <= ROWS_IN_SIGHT ? '' : compact ? 'max-h-63' : 'max-h-104';
   const moreColumns = Math.min(COLUMNS_STEP, table.columns.length - size.columns);
   const moreRows = Math.min(ROWS_STEP, order.length - size.rows);
 
   return (
     <div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div tabIndex={0} className={`-outline-offset-2 relative overflow-auto ${compact ? 'max-h-61' : 'max-h-102'}`}>
+      <div tabIndex={0} className={`-outline-offset-2 relative overflow-auto ${height}`}>
         <table aria-label={text.table} className="w-full border-separate border-spacing-0 text-[13px]">
           <thead className="sticky top-0 z-1 bg-side">
             <tr>
@@ -45,8 +51,8 @@ export function TableView({ table, compact }: { table: TableArtifact; compact: b
           <tbody>
             {order.slice(0, size.rows).map((row) => (
               <tr key={row} className="*:border-b last:*:border-b-0 hover:bg-side">
-                {columns.map(({ column, index }) => (
-                  <Value key={index} cell={table.rows[row]?.[index] ?? null} column={column} />
+                {columns.map(({ column, index, fraction }) => (
+                  <Value key={index} cell={table.rows[row]?.[index] ?? null} column={column} fraction={fraction} />
                 ))}
               </tr>
             ))}
@@ -103,11 +109,23 @@ function Heading({ column, direction, onSort }: HeadingProps): ReactNode {
 
 const LONG_TEXT = 40;
 
-function Value({ cell, column }: { cell: Cell; column: ResultColumn }): ReactNode {
+const POINT_WIDTH = 0.45;
+
+/** In digit widths. Shorter fractions are padded to the column's longest, so that the points line up. */
+function fractionWidth(cell: Cell, column: ResultColumn): number {
+  const digits = column.type === 'decimal' ? /\.(\d+)$/.exec(formatCell(cell, column, LANGUAGE))?.[1] : undefined;
+  return digits ? digits.length + POINT_WIDTH : 0;
+}
+
+function Value({ cell, column, fraction }: { cell: Cell; column: ResultColumn; fraction: number }): ReactNode {
   const shown = formatCell(cell, column, LANGUAGE);
   const layout = isNumeric(column) ? 'text-right tabular-nums' : '';
   return (
-    <td title={cell === null ? text.missing : String(cell)} className={`whitespace-nowrap px-4 py-1.5 ${layout}`}>
+    <td
+      title={cell === null ? text.missing : String(cell)}
+      className={`whitespace-nowrap px-4 py-1.5 ${layout}`}
+      style={{ paddingRight: `calc(1rem + ${fraction - fractionWidth(cell, column)}ch)` }}
+    >
       {cell === null && <span className="text-soft">—</span>}
       {shown.length > LONG_TEXT ? (
         <div className="wrap-anywhere line-clamp-3 min-w-64 whitespace-normal">{shown}</div>

@@ -43,6 +43,10 @@ export function AnswerView(props: Props): ReactNode {
   );
 }
 
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
 function ResultCard({ answer, question, exportTable }: Props): ReactNode {
   const [panel, setPanel] = useState<Panel>();
   const charts = answer.artifacts.filter(({ kind }) => kind === 'chart');
@@ -74,8 +78,15 @@ function ResultCard({ answer, question, exportTable }: Props): ReactNode {
         {canSave && toggle('download', Download)}
         <span className="ml-auto px-2.5 text-soft text-xs tabular-nums">{strings.chat.took(answer.ms)}</span>
       </div>
-      {panel === 'sql' && <CodeView text={answer.sql ?? ''} />}
-      {panel === 'download' && <Downloads answer={answer} question={question} exportTable={exportTable} />}
+      {panel && (
+        <div key={panel} ref={reveal} className="scroll-mb-24">
+          {panel === 'sql' ? (
+            <CodeView text={answer.sql ?? ''} />
+          ) : (
+            <Downloads answer={answer} question={question} exportTable={exportTable} />
+          )}
+        </div>
+      )}
     </div>
   );
 }

@@ -1,9 +1,10 @@
 import { type ReactNode, type SubmitEvent, useEffect, useState } from 'react';
-import type { Transport } from '../../client/transport.ts';
+import { Transport } from '../../client/transport.ts';
 import { type Problem, problemLine, toProblem } from '../../protocol/problem.ts';
 import type { ServerInfo } from '../../protocol/sources-view.ts';
 import { SchemeContext } from '../artifacts/chart-view.tsx';
 import { Alert } from '../parts/alert.tsx';
+import { useAction } from '../parts/use-action.ts';
 import { strings } from '../strings.ts';
 import { Logo } from './frame.tsx';
 import { Shell } from './shell.tsx';
@@ -38,11 +39,16 @@ export function WebApp({ transport }: { transport: Transport }): ReactNode {
 }
 
 function SignIn(): ReactNode {
+  const action = useAction();
+
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     const pasted = String(new FormData(event.currentTarget).get('token')).trim();
     const token = new URLSearchParams(pasted.split('?')[1]).get('token') ?? pasted;
-    location.search = String(new URLSearchParams({ token }));
+    void action.run(async () => {
+      await new Transport(document.baseURI, token).server();
+      location.search = String(new URLSearchParams({ token }));
+    });
   }
 
   return (
@@ -62,6 +68,7 @@ function SignIn(): ReactNode {
           {strings.shell.signInButton}
         </button>
       </form>
+      {action.error && <Alert>{strings.shell.wrongToken}</Alert>}
     </>
   );
 }
