@@ -22,7 +22,7 @@ export function briefPhrases(plan: Plan): Phrases {
   return new Phrases(plan, 'brief', describeSteps);
 }
 
-function exactPhrases(plan: Plan): Phrases {
+export function exactPhrases(plan: Plan): Phrases {
   return new Phrases(plan, 'exact', describeSteps);
 }
 
