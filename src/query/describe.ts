@@ -1,5 +1,5 @@
 import type { Relationship } from '../protocol/catalog.ts';
-import type { Expr, Query } from '../protocol/query.ts';
+import { type Expr, NESTED_TABLE, type Query } from '../protocol/query.ts';
 import { isTime, shapeOf } from './infer.ts';
 import { Phrases } from './phrases.ts';
 import { type Ordering, type Plan, planQuery } from './plan.ts';
@@ -137,5 +137,8 @@ function limitWords(
 }
 
 function joinWords({ from, to }: Relationship): string {
-  return from.columns.map((column, index) => `${from.table}.${column} = ${to.table}.${to.columns[index]}`).join(' & ');
+  const qualified = (table: string, column: string): string => (table === NESTED_TABLE ? column : `${table}.${column}`);
+  return from.columns
+    .map((column, index) => `${qualified(from.table, column)} = ${qualified(to.table, to.columns[index] ?? '')}`)
+    .join(' & ');
 }

@@ -16,7 +16,8 @@ function wholeOf(aggregate: AggregateExpr): AggregateExpr {
   return { ...aggregate, where: undefined };
 }
 
-function between(kind: 'change' | 'growth', from: Expr, to: Expr): Formula | undefined {
+/** The formula that sets one aggregate against another, if they differ only in their conditions. */
+export function between(kind: 'change' | 'growth', from: Expr, to: Expr): Formula | undefined {
   const isPair = isNarrowed(from) && isNarrowed(to) && same(wholeOf(from), wholeOf(to));
   return isPair ? { kind, whole: wholeOf(from), from, to } : undefined;
 }

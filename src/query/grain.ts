@@ -20,6 +20,13 @@ export function appearsOnce(grain: string[], joins: Join[]): boolean {
   return joins.every(({ table, parent }) => determined.has(table) && determined.has(parent));
 }
 
+/** Whether each row that an aggregate takes falls in just one of the query's groups. */
+export function fallsInOneGroup(aggregate: AggregateExpr, plan: Plan): boolean {
+  const keys = tablesIn(plan.fields.filter(({ kind }) => kind === 'dimension').map(({ expr }) => expr));
+  const determined = determinedBy(grainOf(aggregate, plan), plan.tree.span(plan.tables));
+  return keys.every((table) => determined.has(table));
+}
+
 /** Columns that tell a table's rows apart, and are never missing on a row that exists. */
 export function rowKey(name: string, joins: Join[], plan: Plan): ColumnExpr[] {
   const table = findTable(plan, name);

@@ -146,7 +146,7 @@ export class Phrases extends ValuePhrases {
     );
   }
 
-  side(condition: Condition): string {
+  protected side(condition: Condition): string {
     if (this.style === 'exact') return `[${this.condition(condition)}]`;
     return conditionName(condition, this.plan);
   }

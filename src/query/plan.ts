@@ -50,7 +50,7 @@ export function planQuery(query: Query, settings: Settings, outerVia: Schema['vi
     return plan;
   };
   const nested = typeof query.from === 'string' ? undefined : planOf(query.from);
-  const source = nested ? nestedTable(nested) : findTable(settings, query.from as string);
+  const source = nested ? nestedTable(nested) : findTable({ catalog }, query.from as string);
   const schema: Schema = {
     catalog,
     calendar,

@@ -35,7 +35,7 @@ export abstract class ValuePhrases {
   abstract condition(condition: Condition): string;
   abstract where(condition: Condition): string;
   /** One side of a comparison, by the shortest name that tells it from the other. */
-  abstract side(condition: Condition): string;
+  protected abstract side(condition: Condition): string;
   protected abstract within(plan: Plan): ValuePhrases;
 
   protected say(en: string, zh: string): string {

@@ -103,7 +103,7 @@ function wrongType(expr: Expr, { statement: { plan } }: Scope, needed: string): 
 export function numberSql(expr: Expr, scope: Scope): string {
   const { type } = shapeOf(expr, scope.statement.plan);
   if (isNumeric(type)) return valueSql(expr, scope);
-  if (type === 'boolean') return `CAST(${valueSql(expr, scope)} AS INTEGER)`;
+  if (type === 'boolean') return `CASE ${valueSql(expr, scope)} WHEN TRUE THEN 1 WHEN FALSE THEN 0 END`;
   throw wrongType(expr, scope, 'numbers');
 }
 

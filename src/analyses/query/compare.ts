@@ -4,6 +4,7 @@ import { isNumeric } from '../../query/schema.ts';
 import { partialPeriods } from './partial-periods.ts';
 import type { Row } from './result.ts';
 import type { Point, View } from './view.ts';
+import { opening } from './voice.ts';
 
 const MAX_TIED = 3;
 const MAX_TOLD_POINTS = 3;
@@ -131,10 +132,12 @@ export function extremes(view: View, measure: Expr): string | undefined {
   const ranked = measure.kind === 'window' && measure.fn === 'rank';
   const points = view.points(measure);
   const [top, bottom] = [highest(points, ranked ? -1 : 1), highest(points, ranked ? 1 : -1)];
-  if (!top || !bottom || !isNumeric(shapeOf(measure, view.plan).type)) return undefined;
-  const subject = view.subject(ranked ? measure.of : measure);
-  const who = ({ value }: Point, mark = ''): string => {
-    const tied = points.filter((point) => isSame(point.value, value));
+  const isRunning = measure.kind === 'window' && measure.fn === 'running';
+  if (!top || !bottom || isRunning || !isNumeric(shapeOf(measure, view.plan).type)) return undefined;
+  const subject = view.rankedSubject(ranked ? measure.of : measure);
+  const tiedWith = ({ value }: Point): Point[] => points.filter((point) => isSame(point.value, value));
+  const who = (end: Point, mark = ''): string => {
+    const tied = tiedWith(end);
     if (tied.length > MAX_TIED) return view.counted(tied.length, view.groups(view.labels), false);
     return view.list(tied.map(({ row }) => `${mark}${view.nameOf(row)}${mark}`));
   };
@@ -147,7 +150,7 @@ export function extremes(view: View, measure: Expr): string | undefined {
   if (isSame(top.value, bottom.value))
     return view.say(`The ${subject} is ${high} for ${who(top)}.`, `${who(top)}的${subject}均为${high}。`);
   return view.say(
-    `The ${subject} is highest for ${who(top, '**')} (${high}) and lowest for ${who(bottom)} (${low}).`,
+    `${opening(who(top, '**'))} ${tiedWith(top).length > 1 ? 'share' : 'has'} the highest ${subject}, ${high}, and ${who(bottom)} the lowest, ${low}.`,
     `${subject}最高的是${who(top, '**')}（${high}），最低的是${who(bottom)}（${low}）。`,
   );
 }

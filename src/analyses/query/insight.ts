@@ -1,12 +1,12 @@
 import type { Expr } from '../../protocol/query.ts';
-import { grainOf } from '../../query/grain.ts';
+import { fallsInOneGroup } from '../../query/grain.ts';
 import { isAdditive, shapeOf } from '../../query/infer.ts';
-import { determinedBy } from '../../query/join-tree.ts';
-import { allNodes, includes, isAggregate, tablesIn } from '../../query/nodes.ts';
+import { allNodes, includes, isAggregate } from '../../query/nodes.ts';
 import { isNumeric } from '../../query/schema.ts';
 import { difference, highest, isSame } from './compare.ts';
 import type { PartialPeriod } from './partial-periods.ts';
 import type { Point, View } from './view.ts';
+import { opening } from './voice.ts';
 
 /** Fewer points than this make neither a trend nor a typical range. */
 const ENOUGH_POINTS = 6;
@@ -49,7 +49,13 @@ function runnerUp(view: View): string | undefined {
   )
     return undefined;
   const [[winner], [next, third]] = [view.points(by), view.points(by, result.runnersUp)];
-  if (!winner || !next || isSame(winner.value, next.value) || (third && isSame(next.value, third.value)))
+  if (
+    result.rowCount > 1 ||
+    !winner ||
+    !next ||
+    isSame(winner.value, next.value) ||
+    (third && isSame(next.value, third.value))
+  )
     return undefined;
   const [name, value] = [view.nameOf(next.row), view.cellOf(next.row, by)];
   return includes(view.labels, by)
@@ -63,17 +69,9 @@ function mean(values: number[]): number {
 
 /** Whether the groups' values add up to a total in which no row counts twice. */
 function addsUp(view: View, measure: Expr): boolean {
-  const { plan } = view;
-  const keys = tablesIn(plan.fields.filter(({ kind }) => kind === 'dimension').map(({ expr }) => expr));
-  const joins = plan.tree.span(plan.tables);
+  const totals = allNodes([measure]).filter(isAggregate);
   return (
-    isAdditive(measure) &&
-    allNodes([measure])
-      .filter(isAggregate)
-      .every(
-        (total) =>
-          total.fn !== 'countDistinct' && keys.every((table) => determinedBy(grainOf(total, plan), joins).has(table)),
-      )
+    isAdditive(measure) && totals.every((total) => total.fn !== 'countDistinct' && fallsInOneGroup(total, view.plan))
   );
 }
 
@@ -86,11 +84,9 @@ function dominance(view: View, measure: Expr): string | undefined {
     return undefined;
   const share = top.value / total;
   if (share >= Math.max(0.25, 1.3 / points.length) && !isSame(top.value, second.value)) {
-    const [name, percent] = [view.nameOf(top.row), view.percent(share)];
-    return view.say(
-      `${name.replace(/^the /, 'The ')} alone makes up ${percent} of the total.`,
-      `${name}占总量的${percent}。`,
-    );
+    const percent = view.percent(share);
+    const name = view.nameOf(top.row);
+    return view.say(`${opening(name)} alone makes up ${percent} of the total.`, `${name}占总量的${percent}。`);
   }
   const few = Math.floor(points.length / 5);
   const held = (mean(points.slice(0, few).map(({ value }) => value)) * few) / total;

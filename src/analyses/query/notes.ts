@@ -1,5 +1,6 @@
 import { briefPhrases } from '../../query/describe.ts';
 import { fillingOf } from '../../query/fill-periods.ts';
+import { fallsInOneGroup } from '../../query/grain.ts';
 import { allNodes, columnsIn, contains, isWindow, keyOf } from '../../query/nodes.ts';
 import { outlineOf } from '../../query/outline.ts';
 import { findColumn } from '../../query/schema.ts';
@@ -41,6 +42,8 @@ function missingNotes(view: View): string[] {
       of.kind === 'number' ? view.say(`number in ${names}`, `${names}数值`) : names,
       view.count(total),
     ];
+    if (!fallsInOneGroup(count, plan))
+      return view.say(`Rows with no ${name} were left out of that figure.`, `${name}为空的记录未参与该项计算。`);
     const among = count.where?.kind === 'and' ? count.where.conditions[0] : undefined;
     const rows = `${total === 1 ? 'row' : 'rows'}${among ? ` ${phrases.where(among)}` : ''}`;
     return view.say(

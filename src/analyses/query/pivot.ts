@@ -15,7 +15,7 @@ const MAX_PIVOT_COLUMNS = 200;
 /** The query that spreads one dimension of a result across columns. */
 export async function pivotQuery(view: View, pivot: Expr, context: ToolContext): Promise<Query> {
   const { plan, result, language } = view;
-  const across = result.fields.find(({ expr }) => same(expr, pivot) && includes(view.labels, expr));
+  const across = result.fields.find(({ expr }) => same(expr, pivot) && includes(view.dimensions, expr));
   const values = result.fields.filter(({ expr }) => includes(view.measures, expr));
   if (!across || !values.length)
     throw invalidQuery("A pivot needs one of the query's dimensions, and a measure to fill its cells.");

@@ -40,20 +40,28 @@ export async function resultChart(
 
   // The winner alone would be one bar, so the groups behind it are drawn too, by what they were ranked on.
   const ranking = grouped && !view.measures.length ? (query.order ?? []).slice(0, 1).map(({ by }) => by) : [];
-  const drawn = result.fetched.flatMap((field, index) =>
-    !field.hidden || (field.kind === 'measure' && includes(ranking, field.expr)) ? [{ field, index }] : [],
-  );
+  const all = [...result.rows, ...result.runnersUp];
+  const namesDiffer =
+    view.labels.length < view.dimensions.length && new Set(all.map((row) => view.nameOf(row))).size === all.length;
+  const isSpareKey = (expr: Expr): boolean =>
+    namesDiffer && includes(view.dimensions, expr) && !includes(view.labels, expr);
+  const isDrawn = ({ hidden, kind, expr }: PlannedField): boolean =>
+    hidden ? kind === 'measure' && includes(ranking, expr) : !isSpareKey(expr);
+  const drawn = result.fetched.flatMap((field, index) => (isDrawn(field) ? [{ field, index }] : []));
   const inContext =
     grouped && !query.limit?.per?.length && !query.limit?.offset && (query.limit?.ties || query.limit?.count === 1);
-  const source = inContext ? [...result.rows, ...result.runnersUp] : result.rows;
+  const source = inContext ? all : result.rows;
   const rows = source.slice(0, MAX_POINTS).map((row): Cell[] => drawn.map(({ index }) => row[index] ?? null));
   const fields = drawn.map(({ field }) => chartField(field, plan));
   const built = buildChart({ fields, rows, request, language });
   if (rows.length >= result.rowCount) return built;
-  const [some, all] = [view.count(rows.length), view.count(result.rowCount)];
+  const [some, total] = [view.count(rows.length), view.count(result.rowCount)];
   return withNote(
     built,
-    view.say(`The chart is drawn from the first ${some} of the ${all} rows.`, `图表只用了${all}行中的前${some}行。`),
+    view.say(
+      `The chart is drawn from the first ${some} of the ${total} rows.`,
+      `图表只用了${total}行中的前${some}行。`,
+    ),
   );
 }
 

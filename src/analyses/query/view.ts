@@ -6,11 +6,17 @@ import { isNumeric, plainColumn } from '../../query/schema.ts';
 import type { Result, Row } from './result.ts';
 import { Voice } from './voice.ts';
 
+/** How many rows, and how many fields of one row, a sentence spells out. */
+export const MAX_NAMED = 5;
+export const MAX_TOLD_FIELDS = 4;
+
 export type Point = { row: Row; value: number };
 
 /** A result as a reader sees it: some fields name the rows, and others measure them. */
 export class View extends Voice {
   readonly result: Result;
+  readonly dimensions: Expr[];
+  /** The dimensions, less any key that stands beside its row's name. */
   readonly labels: Expr[];
   readonly measures: Expr[];
 
@@ -27,7 +33,15 @@ export class View extends Voice {
       );
     };
     this.measures = fields.filter(measures).map(({ expr }) => expr);
-    this.labels = fields.filter((field) => !measures(field) && !isConstant(field.expr)).map(({ expr }) => expr);
+    this.dimensions = fields.filter((field) => !measures(field) && !isConstant(field.expr)).map(({ expr }) => expr);
+    const isNamedBy = (key: Expr, other: Expr): boolean =>
+      other !== key &&
+      plainColumn(plan, other)?.type === 'text' &&
+      plainColumn(plan, other)?.role !== 'id' &&
+      this.isKeyOf(key, [other]);
+    this.labels = this.dimensions.filter(
+      (key) => !plan.grouped || !this.dimensions.some((other) => isNamedBy(key, other)),
+    );
   }
 
   /** The measure that was asked for: a window is shown beside the plain values that it comes from. */
@@ -95,6 +109,13 @@ export class View extends Voice {
     return this.points(expr)
       .filter((point) => time(point) !== null)
       .sort((a, b) => (time(a) < time(b) ? -1 : 1));
+  }
+
+  /** A measure that groups are ranked by: "the highest lowest price" would be no English. */
+  rankedSubject(expr: Expr): string {
+    return this.subject(expr)
+      .replace(/^highest /, 'maximum ')
+      .replace(/^lowest /, 'minimum ');
   }
 
   /** A measure within the query's filters: "total Revenue for Europe in 2024". */

@@ -5,7 +5,7 @@ import { escapeMarkdown } from '../../protocol/markdown.ts';
 import type { Condition, Expr } from '../../protocol/query.ts';
 import { briefPhrases } from '../../query/describe.ts';
 import { isTime, shapeOf } from '../../query/infer.ts';
-import { singularOf, valuesNoun } from '../../query/nouns.ts';
+import { rowsNoun, singularOf, valuesNoun } from '../../query/nouns.ts';
 import { dayName, periodWords } from '../../query/period-words.ts';
 import type { Phrases } from '../../query/phrases.ts';
 import type { Plan } from '../../query/plan.ts';
@@ -13,6 +13,11 @@ import { isTemporal, plainColumn } from '../../query/schema.ts';
 import { listOf } from '../../query/words.ts';
 
 const MAX_CELL_LENGTH = 80;
+
+/** A name at the start of a sentence. Users' own words keep their case. */
+export function opening(name: string): string {
+  return name.replace(/^(\**)the week/, '$1The week');
+}
 
 /** The pieces that an answer's sentences are made of, all safe in Markdown. */
 export class Voice {
@@ -42,8 +47,13 @@ export class Voice {
     return escapeMarkdown(this.phrases.condition(condition));
   }
 
+  /** One side of a comparison: "for Online", "in 2024". */
   side(condition: Condition): string {
-    return escapeMarkdown(this.phrases.side(condition));
+    const scope = this.scope(
+      'measure',
+      [condition].flatMap((all) => (all.kind === 'and' ? all.conditions : all)),
+    );
+    return this.say(scope.trim(), scope.slice(0, -1));
   }
 
   count(count: number): string {
@@ -118,6 +128,8 @@ export class Voice {
   groups(exprs: Expr[]): string {
     const [only, ...others] = exprs;
     if (!only) return this.rows();
+    const entity = this.plan.grouped ? this.plan.fields.find(({ expr }) => this.isKeyOf(expr, exprs))?.expr : undefined;
+    if (entity?.kind === 'column' && rowsNoun(entity.table, this.plan)) return this.rows(entity.table);
     const names = listOf(
       exprs.map((expr) => this.name(expr)),
       this.language,
@@ -125,6 +137,13 @@ export class Voice {
     if (others.length) return this.say(`combinations of ${names}`, `${names}的组合`);
     if (only.kind === 'bin' || only.kind === 'label') return this.say('groups', '分组');
     return this.say(escapeMarkdown(valuesNoun(this.phrases.value(only))), names);
+  }
+
+  /** Whether `key` tells apart the rows of the one table that all of `others` come from. */
+  isKeyOf(key: Expr, others: Expr[]): boolean {
+    const column = plainColumn(this.plan, key);
+    const isKey = key.kind === 'column' && column?.role === 'id' && column.stats.distinct === column.stats.present;
+    return isKey && others.every((other) => other.kind === 'column' && other.table === key.table);
   }
 
   /** "**12** orders", "**1** order". */
@@ -156,7 +175,12 @@ export class Voice {
       if (period && isOnlyTime) parts.periods.push(period.phrase);
       else if (named) parts.named.push(named);
       else if (excluded) parts.excluded.push(excluded);
-      else parts.rest.push(this.condition(condition));
+      else
+        parts.rest.push(
+          condition.kind === 'or' && conditions.length > 1
+            ? `(${this.condition(condition)})`
+            : this.condition(condition),
+        );
     }
     const { named, periods, excluded, rest } = parts;
     if (this.language === 'zh') {
