@@ -1,7 +1,10 @@
 import { get } from 'node:http';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import open from 'open';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { serve } from '../../src/faces/http/serve.ts';
 import { startServer, type TestServer, TOKEN } from './server.ts';
+
+vi.mock('open', () => ({ default: vi.fn(async () => undefined) }));
 
 let server: TestServer;
 beforeAll(async () => {
@@ -47,6 +50,15 @@ describe('the token', () => {
     const headers = { Cookie: cookie.split(';')[0] };
     expect(await statusOf('/api/v1/tools', { ...headers, 'Sec-Fetch-Site': 'same-origin' })).toBe(200);
     expect(await statusOf('/api/v1/tools', { ...headers, 'Sec-Fetch-Site': 'same-site' })).toBe(401);
+  });
+
+  it('is kept off the command line that opens the browser, whose link works once', async () => {
+    const second = await serve(server.app(), { host: '127.0.0.1', port: 0, open: true, sources: [] });
+    onTestFinished(second.close);
+    const [link] = await vi.waitUntil(() => vi.mocked(open).mock.calls[0], { timeout: 30_000 });
+    const cookies = async () => (await fetch(link, { redirect: 'manual' })).headers.getSetCookie().length;
+    expect(link).not.toBe(second.url);
+    expect([await cookies(), await cookies()]).toEqual([1, 0]);
   });
 
   it('sets no cookie from a wrong link', async () => {
