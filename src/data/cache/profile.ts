@@ -5,8 +5,11 @@ export type StoredColumn = Omit<Column, 'role' | 'aggregate' | 'yes'> & {
   sqlType: string;
   /** Gives the column's values from the table's scan. */
   select: string;
-  /** For a type guessed from a sample: `select` holds only for the values of `raw` that pass `fits`. */
-  check?: { raw: string; fits: string };
+  /**
+   * For a type guessed from a sample: `select` holds only for the values of `raw` that pass `fits`.
+   * A value that passes `plain` needs neither.
+   */
+  check?: { raw: string; fits: string; plain?: string };
   /** The order that this column's dates were found to have. */
   dateOrder?: DateOrder;
   /** The Parquet file of the cache entry that holds the converted column. */
@@ -17,14 +20,23 @@ export type StoredColumn = Omit<Column, 'role' | 'aggregate' | 'yes'> & {
 export type Scan =
   { reader: 'read_csv' | 'read_parquet'; file?: string; settings: string[] } | { reader: 'database'; relation: string };
 
+/** Kept for a table whose layout and types come from a sample. */
+export type Sampling = {
+  /** SQL that is true of a row which the layout does not explain. */
+  oddRow: string;
+  /** Values that the sample missed. */
+  lateValues: [column: string, value: string][];
+  /** The notes that sampling again would not give. */
+  fileNotes: string[];
+};
+
 export type StoredTable = Pick<Table, 'rowCount' | 'rowCountExact' | 'primaryKey' | 'notes'> & {
   /** The sheet, list or database table, in a source that has several. */
   label?: string;
   scan: Scan;
   /** So small, and so plainly written in the cache, that queries read the scan itself. */
   direct?: boolean;
-  /** For a layout guessed from a sample: true of a row that it does not explain. */
-  oddRow?: string;
+  sampling?: Sampling;
   columns: StoredColumn[];
 };
 
@@ -34,6 +46,4 @@ export type Profile = {
   tables: StoredTable[];
   /** Declared keys, between labels. */
   relationships?: Relationship[];
-  /** Values that the sample missed, by column name. */
-  lateValues?: [column: string, value: string][];
 };

@@ -203,7 +203,7 @@ export class Source {
   /** The sample was no guide to the whole file: widens the types by the values that it missed, or reads every row. */
   async #recover(error: EngineError, index: number, columns: StoredColumn[], work: Work): Promise<void> {
     const table = this.profile.tables[index] as StoredTable;
-    if (!table.oddRow || /^(IO|Out of Memory) Error/.test(error.message)) {
+    if (!table.sampling || /^(IO|Out of Memory) Error/.test(error.message)) {
       if (!this.isIntact()) throw error;
       throw unreadable(
         `${basename(this.path)} could not be read: ${error.message.split('\n')[0]}`,
@@ -234,10 +234,13 @@ export class Source {
         value,
       ]),
     );
-    const lateValues = [...(this.profile.lateValues ?? []), ...found];
-    const { sampleText } = await import('../files/text/sample-text.ts');
+    const { lateValues = [], fileNotes = [] } = table.sampling ?? {};
+    const { resample } = await import('../files/text/sample-text.ts');
     const file = 'file' in table.scan ? table.scan.file : undefined;
-    const next = await sampleText(this.#job(this.place.folder, work), file, lateValues);
+    const next = await resample(this.#job(this.place.folder, work), file, {
+      fileNotes,
+      lateValues: [...lateValues, ...found],
+    });
     if (!next) return undefined;
     const same = (column: StoredColumn, at: number): boolean =>
       column.select === table.columns[at]?.select && column.check?.fits === table.columns[at]?.check?.fits;
@@ -245,12 +248,8 @@ export class Source {
     const kept = next.columns.map((column, at) =>
       same(column, at) ? { ...column, part: table.columns[at]?.part } : column,
     );
-    const decoding = table.notes.filter((note) => file && note.includes('encoding option'));
     const { rowCount, rowCountExact } = table;
-    return {
-      tables: [{ ...next, rowCount, rowCountExact, columns: kept, notes: [...decoding, ...next.notes] }],
-      lateValues,
-    };
+    return { tables: [{ ...next, rowCount, rowCountExact, columns: kept }] };
   }
 }
 

@@ -19,12 +19,15 @@ export function scanSql({ scan }: Pick<StoredTable, 'scan'>, { path, folder }: P
 export function conversionSql(table: StoredTable, columns: StoredColumn[], place: Place, target: string): string {
   const fields = columns.map((column) => {
     const { select, check } = column;
+    const plain = check?.plain ? `WHEN ${check.plain} THEN ${check.raw} ` : '';
+    const misfit = `error('${UNFORESEEN} value')`;
     const checked =
-      check &&
-      `CASE WHEN ${check.fits} THEN ${select} WHEN ${check.raw} IS NOT NULL THEN error('${UNFORESEEN} value') END`;
+      check && `CASE ${plain}WHEN ${check.fits} THEN ${select} WHEN ${check.raw} IS NOT NULL THEN ${misfit} END`;
     return `${checked ?? select} AS ${partColumn(table, column)}`;
   });
-  const rows = table.oddRow ? ` WHERE CASE WHEN ${table.oddRow} THEN error('${UNFORESEEN} row') ELSE true END` : '';
+  const rows = table.sampling
+    ? ` WHERE CASE WHEN ${table.sampling.oddRow} THEN error('${UNFORESEEN} row') ELSE true END`
+    : '';
   const select = `SELECT ${fields.join(', ')} FROM ${scanSql(table, place)}${rows}`;
   return `COPY (${select}) TO ${quoteText(target)} (FORMAT parquet, WRITE_BLOOM_FILTER false)`;
 }

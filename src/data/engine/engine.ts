@@ -67,6 +67,11 @@ export class Engine {
     });
   }
 
+  /** Has the engine open its loading instance now, while this process is still busy with a sample. */
+  prepareLoader(): void {
+    this.#child?.send({ id: 0, op: 'load', input: { sql: 'SELECT 1' } }, ignore);
+  }
+
   close(): void {
     this.#closed = true;
     if (this.#child) this.#drop(this.#child, 'replaced');

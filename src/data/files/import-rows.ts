@@ -27,7 +27,7 @@ export type TableInput = {
 /** Up to this many cells stay in memory between passes; a larger table is read again. */
 const CELLS_KEPT = 3_000_000;
 /** Below this size, converting to Parquet costs more than it ever saves. */
-const DIRECT_CHARACTERS = 32 * 1024;
+const DIRECT_CHARACTERS = 512 * 1024;
 const NULL = '\\N';
 
 /** Settles the types from every value, then writes the table into the cache in one plain spelling. */

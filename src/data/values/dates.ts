@@ -27,6 +27,8 @@ const LONGEST = 60;
 
 export function splitDate(written: string): WrittenDate | undefined {
   if (written.length < 6 || written.length > LONGEST) return undefined;
+  if (/^\d{4}-\d\d-\d\d$/.test(written)) return { fields: written.split('-') as WrittenDate['fields'], order: 'ymd' };
+  if (!/\d\D+\d|[０-９]/.test(written)) return undefined;
   const text = halfWidth(written);
   const start = CLOCK_START.exec(text);
   if (!start) return splitDay(text);

@@ -9,6 +9,8 @@ export type Digits = { whole: number; scale: number; fitsDouble: boolean; refute
 
 const KINDS_REMEMBERED = 2000;
 const TEXT_ENOUGH = 200;
+/** Digits, perhaps with a point that cannot be a thousands mark. */
+const ONE_WAY_NUMBER = /^-?(?:0|[1-9]\d{0,39})(?:\.(?:\d\d?|\d{4,39}))?$/;
 const MARKS: DecimalMark[] = ['.', ','];
 
 /** All that a column's values say about its type, gathered one value at a time in bounded memory. */
@@ -71,12 +73,13 @@ export class Evidence {
     this.onlyCodes &&= /^(?:[A-Z]{1,5}|[A-Za-z]{1,2}|[-+]+)$/.test(text);
     if (typeof cell === 'number') return this.#addStored(cell);
     if (this.counts.text > TEXT_ENOUGH && this.counts.text * 2 > this.present) return 'text';
+    if (!/[\d０-９]/.test(text)) return readBoolean(text) === undefined ? 'text' : 'boolean';
+    if (ONE_WAY_NUMBER.test(text)) return this.#addPlain(text);
     const number = splitNumber(text);
     if (number && this.#addNumber(text, number)) return 'number';
     const date = splitDate(text);
     if (date && this.#addDate(text, date)) return 'date';
-    if (readTime(text)) return 'time';
-    return readBoolean(text) === undefined ? 'text' : 'boolean';
+    return readTime(text) ? 'time' : 'text';
   }
 
   #addStored(value: number): Kind {
@@ -88,11 +91,26 @@ export class Evidence {
     return 'number';
   }
 
+  /** Most numbers take this shortcut to what `#addNumber` would find. */
+  #addPlain(text: string): Kind {
+    const fractional = text.includes('.');
+    const plain = fractional ? text.replace(/\.?0*$/, '') : text;
+    measure(this.digits['.'], plain);
+    if (fractional) {
+      this.digits['.'].proof ??= text;
+      this.digits[','].refuter ??= text;
+    } else {
+      measure(this.digits[','], plain);
+      if (/^-?[1-9]\d{0,2}$/.test(text)) this.numbers.short ??= text;
+    }
+    if (Math.abs(this.#addSize(plain)) > 1) this.numbers.aboveOne ??= text;
+    return 'number';
+  }
+
   #addNumber(text: string, written: WrittenNumber): boolean {
     const { body, exponent, unit } = written;
-    const whole = text === body && /^\d+$/.test(body);
-    const point = whole && body[0] !== '0' ? body : plainDigits(written, '.');
-    const comma = whole ? point : plainDigits(written, ',');
+    const point = plainDigits(written, '.');
+    const comma = plainDigits(written, ',');
     const plain = point ?? comma;
     if (plain === undefined) return false;
     for (const mark of MARKS) {
@@ -111,16 +129,17 @@ export class Evidence {
     if (exponent) seen[/^\d+$/.test(body + exponent) ? 'bareExponent' : 'exponent'] ??= text;
     if (unit && !this.units.has(unit)) this.units.set(unit, text);
     if (!unit && Math.abs(Number(plain)) > 1) seen.aboveOne ??= text;
-    if (!whole && !/^[-+]?\d*[.,]?\d*(?:e[-+]?\d+)?$/i.test(text)) seen.styled ??= text;
+    if (!/^[-+]?\d*[.,]?\d*(?:e[-+]?\d+)?$/i.test(text)) seen.styled ??= text;
     this.#addSize(plain);
     return true;
   }
 
-  #addSize(plain: string): void {
+  #addSize(plain: string): number {
     const value = Number(plain);
     if (value < this.min) this.min = value;
     if (value > this.max) this.max = value;
     this.compactDates &&= readCompactDate(plain) !== undefined;
+    return value;
   }
 
   #addDate(text: string, written: WrittenDate): boolean {
@@ -167,8 +186,8 @@ function measure(digits: Digits, plain: string): void {
 export function kindOf(cell: string | number): Kind {
   if (typeof cell === 'number') return 'number';
   if (isMissingMark(cell)) return 'missing';
+  if (!/[\d０-９]/.test(cell)) return readBoolean(cell) === undefined ? 'text' : 'boolean';
   if (readNumber(cell, '.') ?? readNumber(cell, ',')) return 'number';
   if (splitDate(cell)) return 'date';
-  if (readTime(cell)) return 'time';
-  return readBoolean(cell) === undefined ? 'text' : 'boolean';
+  return readTime(cell) ? 'time' : 'text';
 }

@@ -28,7 +28,11 @@ const BODY = {
 };
 
 /** Already in the form that `plainDigits` gives, with the point as its mark. */
-export const PLAIN_NUMBER = /^(?:-?[1-9]\d*|0|-0(?=\.))(?:\.\d*[1-9])?$/;
+const PLAIN_NUMBER = /^(?:-?[1-9]\d*|0|-0(?=\.))(?:\.\d*[1-9])?$/;
+
+const PADDED_NUMBER = /^(?:-?[1-9]\d*|0)\.\d+$/;
+/** Rules out most dates and codes before the long pattern is tried. */
+const NO_NUMBER = /\d[-/:]\d|^[A-Z]{1,2}-?\d/;
 
 export function isCurrency(unit: string): boolean {
   return IS_CURRENCY.test(unit);
@@ -37,6 +41,7 @@ export function isCurrency(unit: string): boolean {
 export function splitNumber(text: string): WrittenNumber | undefined {
   if (text.length > LONGEST) return undefined;
   if (PLAIN_NUMBER.test(text)) return { negative: text[0] === '-', body: text[0] === '-' ? text.slice(1) : text };
+  if (NO_NUMBER.test(text)) return undefined;
   const match = WRITTEN.exec(
     halfWidth(text)
       .replace(/[.,]-(?=$| )/, '')
@@ -74,6 +79,7 @@ export function readNumber(cell: string | number, mark: DecimalMark): string | u
   const text = String(cell);
   const ownMark = typeof cell === 'number' ? '.' : mark;
   if (ownMark === '.' && PLAIN_NUMBER.test(text)) return text;
+  if (ownMark === '.' && PADDED_NUMBER.test(text)) return text.replace(/\.?0*$/, '');
   const written = splitNumber(text);
   return written && plainDigits(written, ownMark);
 }

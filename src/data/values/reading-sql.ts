@@ -4,7 +4,7 @@ import { CENTURY_PIVOT } from './dates.ts';
 import { textMarks } from './decide-readings.ts';
 import { groupedPattern } from './numbers.ts';
 import type { DateReading, NumberReading, Reading, TextReading } from './reading.ts';
-import { CLEAN_PATTERN } from './text.ts';
+import { STABLE_CHARACTERS } from './text.ts';
 
 /**
  * A column's usual spelling, for the engine to convert at its own speed. `value` is right for the values that pass
@@ -12,7 +12,7 @@ import { CLEAN_PATTERN } from './text.ts';
  */
 export type ReadingSql = { fits: string; value: string };
 
-const LONGEST_MARK = 7;
+const FEW_VALUES = 8;
 
 /** `raw` is the cell's text. Undefined for a spelling that the engine has no quick way to read. */
 export function readingSql(reading: Reading, raw: string, ownMarks?: string[]): ReadingSql | undefined {
@@ -20,6 +20,16 @@ export function readingSql(reading: Reading, raw: string, ownMarks?: string[]): 
   if (!usual || !reading.missing.length) return usual;
   const missing = `${raw} IN (${reading.missing.map(quoteText).join(', ')})`;
   return { fits: `(${missing} OR ${usual.fits})`, value: `CASE WHEN ${missing} THEN NULL ELSE ${usual.value} END` };
+}
+
+/** A quicker test that spares most of a text column both check and cleaning. `values` are those of the sample. */
+export function plainTextSql(reading: Reading, raw: string, values: string[], ownMarks?: string[]): string | undefined {
+  if (reading.kind !== 'text' || reading.empty || reading.undecided) return undefined;
+  if (values.length && values.length <= FEW_VALUES) return `${raw} IN (${values.map(quoteText).join(', ')})`;
+  // No mark for a missing value starts like this.
+  const start = `(?:[0-9A-MO-Za-mo-z${STABLE_CHARACTERS.replace('!-~', '')}]|[Nn][b-tv-z0-9B-TV-Z])`;
+  const plain = matches(raw, `${start}(?:[ ${STABLE_CHARACTERS}]*[${STABLE_CHARACTERS}])?`);
+  return ownMarks?.length ? `${plain} AND ${raw} NOT IN (${ownMarks.map(quoteText).join(', ')})` : plain;
 }
 
 function usualSpelling(reading: Reading, raw: string, ownMarks?: string[]): ReadingSql | undefined {
@@ -45,12 +55,12 @@ function matches(raw: string, pattern: string): string {
 function textSql({ empty, undecided, onlyCodes = false }: TextReading, raw: string, ownMarks?: string[]): ReadingSql {
   if (empty) return { fits: 'false', value: raw };
   const spaces = `regexp_replace(replace(regexp_replace(${raw}, '[\\x00\\x1a\\x{feff}]', '', 'g'), chr(160), ' '), '\\r\\n?', chr(10), 'g')`;
-  const cleaned = `nullif(regexp_replace(nfc_normalize(${spaces}), '^[\\s\\pZ]+|[\\s\\pZ]+$', '', 'g'), '')`;
-  const value = `CASE WHEN ${matches(raw, CLEAN_PATTERN)} THEN ${raw} ELSE ${cleaned} END`;
+  const value = `nullif(regexp_replace(nfc_normalize(${spaces}), '^[\\s\\pZ]+|[\\s\\pZ]+$', '', 'g'), '')`;
+
   if (undecided) return { fits: matches(raw, '(?:0?[1-9]|1[0-2])[-/.](?:0?[1-9]|1[0-2])[-/.].*'), value };
   const marks = (ownMarks ?? textMarks(onlyCodes)).map(quoteText);
-  const short = ownMarks ? '' : `strlen(${raw}) > ${LONGEST_MARK} OR `;
-  const unmarked = marks.length ? ` AND (${short}${raw} NOT IN (${marks.join(', ')}))` : '';
+
+  const unmarked = marks.length ? ` AND ${raw} NOT IN (${marks.join(', ')})` : '';
   return { fits: `(NOT prefix(${raw}, '="')${unmarked})`, value };
 }
 
@@ -90,11 +100,9 @@ const ISO_CLOCK = '(?:[ T](?:[01]\\d|2[0-3]):\\d\\d(?::\\d\\d(?:\\.\\d{1,6}0*)?)
 function dateSql({ order, example, numbers }: DateReading, sqlType: string, raw: string): ReadingSql | undefined {
   if (numbers === 'serial') return undefined;
   if (new RegExp(`^${ISO_DAY}${ISO_CLOCK}$`).test(example)) {
-    const shape =
-      sqlType === 'DATE'
-        ? `strlen(${raw}) = 10 AND ${raw} GLOB '[0-9][0-9][0-9][0-9]-??-??'`
-        : matches(raw, ISO_DAY + ISO_CLOCK);
-    return { fits: `(${shape} AND TRY_CAST(${raw} AS ${sqlType}) IS NOT NULL)`, value: `${raw}::${sqlType}` };
+    const shape = sqlType === 'DATE' ? `strlen(${raw}) = 10` : matches(raw, ISO_DAY + ISO_CLOCK);
+    const fits = `coalesce(${shape} AND TRY_CAST(${raw} AS ${sqlType}) >= '1000-01-01', false)`;
+    return { fits, value: `${raw}::${sqlType}` };
   }
   const format = numbers ? '%Y%m%d' : formatOf(example, order);
   if (!format) return undefined;

@@ -1,13 +1,14 @@
 /** A cell as its format gave it: only workbooks, JSON and databases have numbers of their own. */
 export type RawCell = string | number | null;
 
-/** Printable ASCII with no space at either end, which needs no cleaning. The engine can run it too. */
-export const CLEAN_PATTERN = '[!-~](?:[ -~]*[!-~])?';
-const CLEAN = /^[!-~](?:[ -~]*[!-~])?$/;
+/** Visible characters that normalising leaves alone: ASCII, and the plain letters of the commonest scripts. */
+export const STABLE_CHARACTERS = '!-~\u00a1-\u02af\u0410-\u044f\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff\uac00-\ud7a3';
+const CLEAN = new RegExp(`^[${STABLE_CHARACTERS}](?:[ ${STABLE_CHARACTERS}]*[${STABLE_CHARACTERS}])?$`);
 
 /** Removes the differences that a reader cannot see. An empty cell is null. */
 export function cleanCell(cell: RawCell | undefined): RawCell {
   if (typeof cell !== 'string') return cell ?? null;
+  if (cell === '') return null;
   // Exporters write ="007" to keep a spreadsheet from dropping the zeros.
   if (CLEAN.test(cell)) return cell[0] === '=' ? cell.replace(/^="([^"]*)"$/, '$1') || null : cell;
   const text = cell
@@ -39,6 +40,8 @@ const ALL_MARKS = new Set(
 
 /** Whether this stands for a missing value in a column of numbers or dates. */
 export function isMissingMark(text: string): boolean {
+  // Most cells are numbers, and none of these marks starts like one.
+  if (text >= '1' && text < ':') return false;
   return (
     text.length <= 19 &&
     (ALL_MARKS.has(text.toLowerCase()) || /^(?:0000-00-00(?: 00:00:00)?|[$€£¥] *-+|-+ *[$€£¥])$/.test(text))

@@ -67,8 +67,16 @@ export class TotalFinder {
         return;
       }
     }
-    this.#now.rows++;
-    for (const [at, value] of values.entries()) this.#now.sums[at] = (this.#now.sums[at] ?? 0) + Number(value ?? 0);
+    this.addSummed(
+      1,
+      values.map((value) => Number(value ?? 0)),
+    );
+  }
+
+  /** Data rows that have been added up already. */
+  addSummed(rows: number, sums: number[]): void {
+    this.#now.rows += rows;
+    for (const [at, sum] of sums.entries()) this.#now.sums[at] = (this.#now.sums[at] ?? 0) + sum;
   }
 
   /** `all` drops every labelled row, as the totals option asks. */

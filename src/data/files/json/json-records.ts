@@ -36,8 +36,9 @@ export class RecordSplitter {
     const text = this.#text;
     const items: Item[] = [];
     let at = 0;
+    let feed = text.indexOf('\n');
     const advance = (to: number): void => {
-      for (let feed = at; feed < to; feed++) if (text.charCodeAt(feed) === 10) this.#line++;
+      for (; feed >= 0 && feed < to; feed = text.indexOf('\n', feed + 1)) this.#line++;
       at = to;
     };
     for (;;) {
@@ -107,12 +108,20 @@ function endOfValue(text: string, start: number): number {
   let depth = 0;
   for (let at = start; at < text.length; at++) {
     const char = text[at];
-    if (char === '"') {
-      for (at++; at < text.length && text[at] !== '"'; at++) if (text[at] === '\\') at++;
-    } else if (char === '{' || char === '[') depth++;
+    if (char === '"') at = endOfString(text, at);
+    else if (char === '{' || char === '[') depth++;
     else if (char === '}' || char === ']') {
       if (--depth <= 0) return depth === 0 || at === start ? at + 1 : at;
     } else if (depth === 0 && (char === ',' || char === '\n')) return at;
   }
   return -1;
+}
+
+function endOfString(text: string, open: number): number {
+  for (let at = text.indexOf('"', open + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text[at - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
 }

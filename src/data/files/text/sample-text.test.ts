@@ -12,7 +12,7 @@ const { open, home, data, write } = testData();
 const ROWS = 20_000;
 /** Between two of the sampled pieces. */
 const LATE = 10_240;
-const FILLER = 'and the rest of the line '.repeat(9).trim();
+const FILLER = 'and the rest of the line '.repeat(10).trim();
 
 /** A file that is large enough to be sampled. `late` replaces one row's value. */
 function large(value, late, { delimiter = ',', end = '' } = {}) {
@@ -100,6 +100,11 @@ describe('rows that the sample missed', () => {
     ['a title', `Report\n\n${plain}`, ROWS],
     ['a BOM and CR LF', `\ufeff${plain.replaceAll('\n', '\r\n')}`, ROWS],
     ['a total', `${plain}Total,${ROWS},\n`, ROWS],
+    ['a last row called Total', `${plain}Total,0,\n`, ROWS + 1],
+    ['a total and notes after CR LF', `${plain}Total,${ROWS},\n,,\n"Source: é\ntill"`.replaceAll('\n', '\r\n'), ROWS],
+    ['bare separators at the end', `${plain},,\n,,\n`, ROWS],
+    ['many short rows', plain.replaceAll(/(?<=0,1),.*/g, ''), ROWS],
+    ['a blank line among short rows', inserted('').replaceAll(/(?<=0,1),.*/g, ''), ROWS],
     ['a footnote', `${plain}\nSource: the till\n`, ROWS],
     ['UTF-16', iconv.encode(plain, 'utf-16le', { addBOM: true }), ROWS],
     ['gzip', gzipSync(plain, { level: 0 }), ROWS],
@@ -111,6 +116,19 @@ describe('rows that the sample missed', () => {
     await expect(rowsOf(await open({ 't.csv': inserted('1,2,3,4') }), 'SELECT count(*) FROM t')).rejects.toThrow(
       `Line ${LATE + 2} `,
     );
+  });
+
+  it('names a long row among short ones too', async () => {
+    const workspace = await open({ 't.csv': inserted('1,2,3,4').replaceAll(/(?<=0,1),.*/g, '') });
+    await expect(rowsOf(workspace, 'SELECT count(*) FROM t')).rejects.toThrow(`Line ${LATE + 2} `);
+  });
+
+  it('keeps sampling, and its notes, when it widens a file with a total', async () => {
+    const workspace = await open({
+      't.csv': large(() => '1', '1.5', { end: `Total,${ROWS + 0.5},\n\nSource: the till\n` }),
+    });
+    expect(await rowsOf(workspace, 'SELECT count(*), sum(v) FROM t')).toEqual([[ROWS, ROWS + 0.5]]);
+    expect([column(workspace).stats.exact, workspace.catalog.tables[0].notes.length]).toEqual([false, 2]);
   });
 
   it('decodes a late accent', async () => {
@@ -138,7 +156,7 @@ it('finds a value that the sample lacks', async () => {
 it('shows progress, and leaves nothing behind when cancelled', async () => {
   const before = readdirSync(join(home, 'cache'));
   const control = new AbortController();
-  const location = join(write({ 't.csv': `${large(() => '1')}Total,${ROWS},\n` }), 't.csv');
+  const location = join(write({ 't.csv': large(() => '1').replaceAll('\n', '\r') }), 't.csv');
   const opening = data.open([{ location }], { signal: control.signal, onProgress: () => control.abort() });
   await expect(opening).rejects.toMatchObject({ name: 'AbortError' });
   expect(readdirSync(join(home, 'cache'))).toEqual(before);
