@@ -53,11 +53,14 @@ function timeSetUp(catalog: Catalog, runs: number): number[] {
   );
 }
 
-function timePlans(catalog: Catalog, questions: string[]): number[] {
+/** Says how many were answered too, since declining is quicker. */
+function reportPlans(label: string, catalog: Catalog, questions: string[], target: number): void {
   const planner = createPlanner({ catalog, frames });
-  return Array.from({ length: ROUNDS }, () => questions)
+  const answered = questions.filter((question) => planner.plan(question, { calendar }).outcome === 'call').length;
+  const times = Array.from({ length: ROUNDS }, () => questions)
     .flat()
     .map((question) => milliseconds(() => planner.plan(question, { calendar })));
+  report(`${label} (${answered} of ${questions.length} answered)`, times, target);
 }
 
 const warehouse = wideCatalog();
@@ -66,7 +69,7 @@ const essay = Array.from({ length: 10_000 }, (_, index) => words[index % words.l
 
 report('lexicon, one table, first in the process', timeSetUp(shop, 1));
 report('lexicon, one table', timeSetUp(shop, ROUNDS));
-report('plan, one table', timePlans(shop, SHOP_QUESTIONS), 10);
+reportPlans('plan, one table', shop, SHOP_QUESTIONS, 10);
 report('lexicon, 200 tables with 5,000 columns', timeSetUp(warehouse, 3));
-report('plan, 200 tables with 5,000 columns', timePlans(warehouse, WAREHOUSE_QUESTIONS), 100);
-report('a question of 10,000 words', timePlans(shop, [essay]), 100);
+reportPlans('plan, 200 tables', warehouse, WAREHOUSE_QUESTIONS, 100);
+reportPlans('plan, 10,000 words', shop, [essay], 100);

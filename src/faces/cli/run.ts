@@ -19,8 +19,8 @@ export type Run = {
   progress: ProgressLine;
   /** Cancellation, progress and the verbose log, for a turn or for work on a workspace. */
   work: TurnOptions & Work;
-  /** Created on first use. An ephemeral one neither reads nor changes what is stored. */
-  app(options?: { ephemeral: boolean }): Promise<App>;
+  /** Created on first use. One for `scoring` neither reads nor changes what is stored, and suggests no questions. */
+  app(purpose?: 'scoring'): Promise<App>;
   /** These locations, else those of `--data`, else the config's; each with the load flags. */
   sources(locations?: string[]): SourceSpec[];
   close(): Promise<void>;
@@ -55,8 +55,11 @@ export async function startRun(flags: SharedFlags, load: LoadOptions | undefined
     signal,
     progress,
     work: { signal, onEvent, onProgress: (step) => progress.show(step) },
-    async app(options) {
-      app ??= (await import('../../app.ts')).createApp(config, { ...options, today: flags.today });
+    async app(purpose) {
+      const ephemeral = purpose === 'scoring';
+      const ui = ephemeral ? { ...config.ui, maxSuggestions: 0 } : config.ui;
+      const { createApp } = await import('../../app.ts');
+      app ??= createApp({ ...config, ui }, { ephemeral, today: flags.today });
       return app;
     },
     sources: (locations = flags.data ?? []) =>

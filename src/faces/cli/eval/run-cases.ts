@@ -24,7 +24,7 @@ const LANES = 3;
 
 /** Results are in the order of the cases. Cases on the same data run one after another, so that a run repeats exactly. */
 export async function runCases(run: Run, cases: Case[], label: string): Promise<TurnResult[]> {
-  const app = await run.app({ ephemeral: true });
+  const app = await run.app('scoring');
   const groups = new Map<string, Case[]>();
   for (const one of cases) {
     const key = one.data.join('\n');
