@@ -38,7 +38,7 @@ export function Downloads({ answer, question, exportTable }: Props): ReactNode {
   ): ReactNode {
     return (
       <fieldset key={label} aria-label={label} className="flex flex-wrap items-center gap-1.5">
-        <span className="caption mr-1">{label}</span>
+        <span className="caption mr-1 max-sm:w-full">{label}</span>
         {formats.map((format) => (
           <button
             key={format}
