@@ -76,6 +76,21 @@ test('names and values stay text, whatever they hold', async () => {
   }
 });
 
+test('text in ISO form is read as dates', async () => {
+  const { workspace } = opened;
+  const asText = (column) =>
+    column.name === 'opened'
+      ? { ...column, type: 'text', stats: { ...column.stats, values: ['2024-03-01 09:00:00'] } }
+      : column;
+  const tables = workspace.catalog.tables.map((table) => ({ ...table, columns: table.columns.map(asText) }));
+  const query = totals('tickets', [period('month', 'tickets.opened')], [count('tickets')], {
+    filters: [is('tickets.opened', '<=', '2024-03-02')],
+  });
+  const sql = compileQuery(query, { catalog: { tables, relationships: [] }, calendar: CALENDAR });
+  const overText = sql.replace('FROM "tickets"', 'FROM (SELECT CAST(opened AS VARCHAR) AS opened FROM tickets)');
+  expect((await workspace.query(overText, { maxRows: 9 })).rows).toEqual([['2024-03-01', 2]]);
+});
+
 describe('a query that cannot be run is refused', () => {
   const yearly = [period('year', 'orders.day')];
   test.each([

@@ -1,10 +1,10 @@
 import type { Catalog } from '../protocol/catalog.ts';
 import type { Language } from '../protocol/language.ts';
 import type { Calendar } from '../protocol/period.ts';
-import type { Query } from '../protocol/query.ts';
+import type { Expr, Query } from '../protocol/query.ts';
 import { conditionSql } from './condition-sql.ts';
 import { type Dialect, duckdb } from './dialect.ts';
-import { allNodes, isColumn } from './nodes.ts';
+import { allNodes, columnsIn, isColumn, isExpr } from './nodes.ts';
 import { outlineOf } from './outline.ts';
 import { type Plan, planQuery } from './plan.ts';
 import { type ResultOptions, resultSql } from './result-sql.ts';
@@ -32,7 +32,15 @@ function statementSql(plan: Plan, options: ResultOptions, dialect: Dialect, step
   const showsNestedOrder = !plan.grouped && !plan.order.length;
   const inner =
     nested &&
-    steps.add('result', statementSql(nested, { withHidden: true, unordered: !showsNestedOrder }, dialect, steps));
+    steps.add(
+      'result',
+      statementSql(
+        nested,
+        { withHidden: true, unordered: !showsNestedOrder, withoutMissing: mergedKeys(plan) },
+        dialect,
+        steps,
+      ),
+    );
   const table = inner ?? quote(plan.root.name);
   const root = query.unpivot ? steps.add('unpivoted', unpivotSql(plan, query.unpivot, table, dialect)) : table;
   const statement: Statement = {
@@ -56,6 +64,16 @@ function statementSql(plan: Plan, options: ResultOptions, dialect: Dialect, step
     },
   };
   return resultSql(statement, options);
+}
+
+/** The keys of a nested query that this one totals over: its periods, or its only key. */
+function mergedKeys({ nested, grouped, fields, filters }: Plan): Expr[] {
+  const keys = grouped && nested?.grouped ? nested.fields.filter(({ kind }) => kind === 'dimension') : [];
+  // A key that this query groups by or tests is its own to deal with.
+  const tests = allNodes([...fields.map(({ expr }) => expr), ...filters]).filter((node) => !isExpr(node));
+  const used = columnsIn([...fields.filter(({ kind }) => kind === 'dimension').map(({ expr }) => expr), ...tests]);
+  const merged = keys.filter(({ column }) => !used.some((other) => other.column === column.name));
+  return merged.map(({ expr }) => expr).filter(({ kind }) => merged.length === 1 || kind === 'period');
 }
 
 function unpivotSql(

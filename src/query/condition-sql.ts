@@ -1,4 +1,4 @@
-import type { Scalar } from '../protocol/catalog.ts';
+import type { ColumnType, Scalar } from '../protocol/catalog.ts';
 import { Problem } from '../protocol/problem.ts';
 import type { Comparator, Condition, Expr } from '../protocol/query.ts';
 import { ISO_DATE, ISO_MOMENT, startOf } from './dates.ts';
@@ -9,7 +9,16 @@ import { resolvePeriod, resolveYears } from './resolve-period.ts';
 import { invalidQuery, isNumeric, isTemporal } from './schema.ts';
 import type { Scope } from './scope.ts';
 import { literal, momentLiteral } from './sql-text.ts';
-import { momentSql, onlyYears, ordinalSql, textSql, truncateSql, valueSql, yearSql } from './value-sql.ts';
+import {
+  holdsIsoText,
+  momentSql,
+  onlyYears,
+  ordinalSql,
+  textSql,
+  truncateSql,
+  valueSql,
+  yearSql,
+} from './value-sql.ts';
 
 const NUMBER = /^-?\d+(\.\d+)?$/;
 const TRUTH: Record<string, boolean> = { true: true, yes: true, 1: true, false: false, no: false, 0: false };
@@ -113,11 +122,15 @@ function comparable(sides: Expr[], scope: Scope, isOrdered: boolean): string[] {
   const { plan, dialect } = scope.statement;
   const subject = sides.find(({ kind }) => kind !== 'literal');
   if (!subject) return sides.map((side) => valueSql(side, scope));
-  const typeOf = (side: Expr): string => {
+  const isDated = sides.some((side) =>
+    side.kind === 'literal' ? ISO_MOMENT.test(String(side.value)) : isTemporal(shapeOf(side, plan).type),
+  );
+  const typeOf = (side: Expr): ColumnType => {
+    if (isDated && holdsIsoText(side, scope)) return 'timestamp';
     if (side.kind !== 'literal' || typeof side.value !== 'string') return shapeOf(side, plan).type;
     return ISO_DATE.test(side.value) ? 'date' : ISO_MOMENT.test(side.value) ? 'timestamp' : 'text';
   };
-  const { type } = shapeOf(subject, plan);
+  const type = typeOf(subject);
   const types = sides.map(typeOf);
   const hasNumber = types.includes('integer') || types.includes('decimal');
   const write = (value: (side: Expr) => string, constant: (value: Scalar) => string | undefined): string[] =>

@@ -1,8 +1,10 @@
 import type { Relationship } from '../protocol/catalog.ts';
 import { type Expr, NESTED_TABLE, type Query } from '../protocol/query.ts';
+import { fillingOf } from './fill-periods.ts';
 import { isTime, shapeOf } from './infer.ts';
+import { outlineOf } from './outline.ts';
 import { Phrases } from './phrases.ts';
-import { type Ordering, type Plan, planQuery } from './plan.ts';
+import { listsWholeRows, type Ordering, type Plan, planQuery } from './plan.ts';
 import { isNumeric, isTemporal, type Settings } from './schema.ts';
 import { capitalize, listOf } from './words.ts';
 
@@ -53,10 +55,14 @@ function subject(plan: Plan, phrases: Phrases): string {
   const keys = grouped
     ? list(fields.filter(({ hidden, kind }) => hidden && kind === 'dimension').map(({ expr }) => expr))
     : '';
-  const listed = query.dimensions?.length || query.measures?.length ? list(shown.map(({ expr }) => expr)) : '';
+  const listed = listsWholeRows(plan) ? '' : list(shown.map(({ expr }) => expr));
   const isEach = !!query.distinct || (grouped && !measures && !query.limit);
   const turned = query.unpivot && phrases.values(query.unpivot.columns, { kind: 'literal', value: '' }, 'and');
-  const table = nested ? `[${describeSteps(nested)}]` : plan.root.name;
+  const zeros =
+    nested && fillingOf(outlineOf(nested), nested)
+      ? { en: '; a period with no rows is zero', zh: '；没有记录的期间按0计' }[language]
+      : '';
+  const table = nested ? `[${describeSteps(nested)}${zeros}]` : plan.root.name;
   const filters = phrases.conditions(plan.filters);
 
   if (language === 'zh') {

@@ -10,7 +10,7 @@ import {
 import { formulaOf } from './formulas.ts';
 import { shapeOf } from './infer.ts';
 import { columnsIn, same } from './nodes.ts';
-import { rowsNoun } from './nouns.ts';
+import { rowsNoun, valuesNoun } from './nouns.ts';
 import { periodWords } from './period-words.ts';
 import { plainColumn, ROW_NUMBER, type Schema } from './schema.ts';
 import { nameMaker } from './sql-text.ts';
@@ -122,7 +122,7 @@ function aggregateName({ fn, of, table, percentile = 0 }: AggregateExpr, schema:
   const percent = Number((percentile * 100).toFixed(4));
   return {
     count: { en: `${x} Count`, zh: `${x}个数` },
-    countDistinct: { en: `Distinct ${x}`, zh: `不同${x}数` },
+    countDistinct: { en: `Distinct ${valuesNoun(x).replace(/ values$/, '')}`, zh: `不同${x}数` },
     sum: { en: /^total/i.test(x) ? `Sum of ${x}` : `Total ${x}`, zh: x.startsWith('总') ? `${x}合计` : `总${x}` },
     mean: { en: `Average ${x}`, zh: `平均${x}` },
     median: { en: `Median ${x}`, zh: `${x}中位数` },

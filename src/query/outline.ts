@@ -1,7 +1,8 @@
 import { GRAINS, type Grain } from '../protocol/period.ts';
-import type { AggregateExpr, Condition, Expr, WindowExpr } from '../protocol/query.ts';
+import type { AggregateExpr, Condition, Expr, Query, WindowExpr } from '../protocol/query.ts';
 import { formulaOf } from './formulas.ts';
-import { isTime } from './infer.ts';
+import { fallsInOneGroup } from './grain.ts';
+import { isAdditive, isTime } from './infer.ts';
 import {
   columnsIn,
   contains,
@@ -70,6 +71,11 @@ export function outlineOf(plan: Plan): Outline {
     if (isAggregate(node) || includes(dimensions, node)) return node;
     const rate = node.kind === 'rate' ? formulaOf(node) : undefined;
     if (rate?.kind === 'share') return { kind: 'arithmetic', op: '/', left: rate.part, right: rate.whole };
+    if (isWindow(node) && sharesOverlap(node, plan)) {
+      const { from, via, unpivot } = query;
+      const total: Query = { from, via, unpivot, filters: plan.filters, measures: [{ expr: node.of }] };
+      return { kind: 'arithmetic', op: '/', left: node.of, right: { kind: 'subquery', query: total } };
+    }
     if (node.kind === 'exists') {
       const flag: Expr = { kind: 'label', branches: [{ when: node, label: true }], otherwise: false };
       return { kind: 'compare', op: '=', left: flag, right: { kind: 'literal', value: true } };
@@ -128,6 +134,12 @@ export function outlineOf(plan: Plan): Outline {
   };
 }
 
+/** Where one thing can count in several groups, the groups add up to more than the total that shares are of. */
+function sharesOverlap({ fn, of, per }: WindowExpr, plan: Plan): boolean {
+  if (fn !== 'share' || per?.length || plan.having.length || !isAggregate(of) || !isAdditive(of)) return false;
+  return of.fn === 'countDistinct' || !fallsInOneGroup(of, plan);
+}
+
 function rowTieBreak(plan: Plan, shown: Expr[], rest: Node[]): Expr[] {
   if (needsRowNumbers(plan, [...shown, ...rest])) return [columnExpr(plan.root.name, ROW_NUMBER)];
   const { limit, order } = plan.query;
@@ -178,7 +190,7 @@ function looseValues(nodes: Node[], keys: Expr[]): Expr[] {
 }
 
 /** A series follows the query's finest time dimension, and restarts for each value of the others. */
-export function completeWindow(window: WindowExpr, plan: Plan, dimensions: Expr[]): WindowExpr {
+function completeWindow(window: WindowExpr, plan: Plan, dimensions: Expr[]): WindowExpr {
   if (!followsTime(window)) return window;
   const unpivoted = plan.query.unpivot && columnExpr(plan.root.name, plan.query.unpivot.nameAs);
   const along =

@@ -63,6 +63,10 @@ export function periodWords(period: Period, calendar: Calendar, language: Langua
       { en: `${named(start)} to ${named(end, 1)}`, zh: `${named(start)}至${named(end, 1)}` }[language],
       'from',
     );
+  if (start && period.kind === 'after') {
+    const after = { en: `after ${named(start, 1)}`, zh: `${named(start, 1)}之后` }[language];
+    return { name: after, phrase: after };
+  }
   const name = start
     ? { en: `since ${named(start)}`, zh: `${named(start)}以来` }[language]
     : end

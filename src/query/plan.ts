@@ -145,6 +145,13 @@ function nestedTable(plan: Plan): Table {
   return { name: NESTED_TABLE, source: plan.root.source, rowCount: 0, rowCountExact: false, columns, notes: [] };
 }
 
+/** Whether the result is the root's rows as they are, with every column. */
+export function listsWholeRows({ fields, root, grouped }: Plan): boolean {
+  const isOwn = ({ expr }: PlannedField, index: number): boolean =>
+    expr.kind === 'column' && expr.table === root.name && expr.column === root.columns[index]?.name;
+  return !grouped && fields.length === root.columns.length && fields.every(isOwn);
+}
+
 /** Whether a dimension's values have an order of their own, which a reader expects to see. */
 export function isOrdinal(expr: Expr, schema: Schema, { unpivot }: Query): boolean {
   if (isTime(expr, schema) || expr.kind === 'label' || isNamedPart(expr)) return true;

@@ -7,6 +7,7 @@ import {
   allNodes,
   childrenOf,
   hasWindow,
+  includes,
   isConstant,
   isExpr,
   isPresent,
@@ -31,6 +32,8 @@ export type ResultOptions = {
   /** The reader cares about neither the order of the rows, nor the names of the columns. */
   unordered?: boolean;
   unnamed?: boolean;
+  /** The groups are about to be counted or averaged, and the rows that lack this key make no true group. */
+  withoutMissing?: Expr[];
   /** Leaves out the empty periods, for a caller who knows that the result has none. */
   withoutEmptyPeriods?: boolean;
 };
@@ -55,7 +58,12 @@ export function resultSql(statement: Statement, options: ResultOptions): string 
   const [leading] = statement.plan.query.order?.length ? order : [];
   const picksBest =
     limit && leading && (limit.ties || per.length || limit.count === 1) && mayBeMissing(leading.by, statement.plan);
-  const chosen = [...keep, ...(picksBest ? [isPresent(leading.by)] : [])];
+  // "The busiest month" is never the rows that have no date.
+  const contenders = limit && leading ? outline.keys.filter(({ kind }) => kind === 'period') : [];
+  const keys = [...contenders, ...(options.withoutMissing ?? [])].filter(
+    (key) => includes(outline.keys, key) && mayBeMissing(key, statement.plan),
+  );
+  const chosen = [...keep, ...unique([...(picksBest ? [leading.by] : []), ...keys]).map(isPresent)];
   const cutsByRank = !!limit && (per.length > 0 || (!!limit.ties && order.length > 0));
   const depth = Math.max(0, ...results.map(windowDepth));
   // Windows must see every row, so whatever drops rows, or is a window over them, waits for the next step.

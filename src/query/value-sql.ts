@@ -118,8 +118,12 @@ export function momentSql(expr: Expr, scope: Scope): string {
   const { type } = shapeOf(expr, plan);
   if (isTemporal(type) || type === 'time') return valueSql(expr, scope);
   if (expr.kind === 'literal' && ISO_MOMENT.test(String(expr.value))) return momentLiteral(String(expr.value));
-  if (type === 'text' && holdsOnly(expr, scope, ISO_MOMENT)) return dialect.parseTimestamp(valueSql(expr, scope));
+  if (holdsIsoText(expr, scope)) return dialect.parseTimestamp(valueSql(expr, scope));
   throw wrongType(expr, scope, 'dates');
+}
+
+export function holdsIsoText(expr: Expr, scope: Scope): boolean {
+  return shapeOf(expr, scope.statement.plan).type === 'text' && holdsOnly(expr, scope, ISO_MOMENT);
 }
 
 function holdsOnly(expr: Expr, scope: Scope, pattern: RegExp): boolean {

@@ -1,12 +1,23 @@
 import type { Rows } from '../../data/workspace.ts';
 import type { Cell } from '../../protocol/answer.ts';
+import { Problem } from '../../protocol/problem.ts';
 import type { Expr, Query } from '../../protocol/query.ts';
 import { planSql } from '../../query/compile.ts';
 import { type Plan, planQuery } from '../../query/plan.ts';
 import type { ToolContext } from '../../tools/define-tool.ts';
 
-export function fetchSql(sql: string, maxRows: number, { workspace, signal, onProgress }: ToolContext): Promise<Rows> {
-  return workspace.query(sql, { maxRows, signal, onProgress });
+export async function fetchSql(
+  sql: string,
+  maxRows: number,
+  { workspace, signal, onProgress }: ToolContext,
+): Promise<Rows> {
+  try {
+    return await workspace.query(sql, { maxRows, signal, onProgress });
+  } catch (error) {
+    if (!(error instanceof Problem) || !/more than one row returned by a subquery/i.test(error.message)) throw error;
+    const message = 'Several rows match the one that the question compares with, and their values differ.';
+    throw new Problem({ code: 'ambiguous_value', message, hint: 'Say which of them you mean.' }, { cause: error });
+  }
 }
 
 /** Runs a side query, against the same catalog as `plan`. */

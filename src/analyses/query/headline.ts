@@ -2,10 +2,11 @@ import type { Condition } from '../../protocol/query.ts';
 import { isTime } from '../../query/infer.ts';
 import { hasWindow, includes } from '../../query/nodes.ts';
 import { comparison, extremes, seriesSentence } from './compare.ts';
+import { MAX_TOLD_FIELDS } from './result.ts';
 import { leaders } from './tell-leaders.ts';
 import { listing } from './tell-rows.ts';
 import { formulaSentence, statement, totals } from './tell-totals.ts';
-import { MAX_TOLD_FIELDS, type View } from './view.ts';
+import type { View } from './view.ts';
 
 /** The sentence that opens the answer, and holds its result. There is at least one row. */
 export function headline(view: View): string {
@@ -28,7 +29,7 @@ export function headline(view: View): string {
 function isOneFact({ plan, result, main }: View): boolean {
   if (result.rowCount !== 1) return false;
   if (plan.grouped) return !!main && !plan.having.length;
-  if (result.fields.length > MAX_TOLD_FIELDS || plan.query.distinct || plan.query.limit) return false;
+  if (result.fields.length > MAX_TOLD_FIELDS || plan.query.distinct || plan.query.limit?.count === 1) return false;
   const names = (filter: Condition): boolean =>
     filter.kind === 'in' || filter.kind === 'during' || (filter.kind === 'compare' && filter.op === '=');
   return !!main || plan.filters.every(names);
@@ -49,5 +50,7 @@ function oneRow(view: View): string {
     ? view.when(result.cell(row, time), time)
     : view.say(`for ${view.nameOf(row, open)}`, view.nameOf(row, open));
   const isSaid = !open.length || view.scope('measure').includes(about);
-  return statement(view, measures, isSaid ? '' : view.say(` ${about}`, `${about}，`));
+  // A window is what was asked for; the plain values only show where it comes from.
+  const asked = measures.toSorted((a, b) => Number(hasWindow(b)) - Number(hasWindow(a)));
+  return statement(view, asked, isSaid ? '' : view.say(` ${about}`, `${about}，`));
 }

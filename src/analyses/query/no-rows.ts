@@ -65,7 +65,7 @@ function afterFilters(voice: Voice): string {
   const groups = grouped
     ? voice.groups(fields.filter(({ kind, hidden }) => kind === 'dimension' && !hidden).map(({ expr }) => expr))
     : voice.rows();
-  const scope = voice.scope(grouped ? 'measure' : 'rows') + voice.scope('rows', chosen);
+  const scope = voice.scope(grouped ? 'values' : 'rows') + voice.scope('rows', chosen);
   if (chosen.length) return voice.say(`There are no ${groups}${scope}.`, `没有${scope}${groups}。`);
   const by = query.order?.[0]?.by;
   if (query.limit?.offset || query.limit?.count === 0)

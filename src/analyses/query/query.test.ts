@@ -200,6 +200,16 @@ describe('no matching rows', () => {
   });
 });
 
+test('a comparison with several values at once is refused in words', async () => {
+  const theirs = {
+    kind: 'subquery',
+    query: list('customers.credit', { filters: [is('customers.country', '=', 'Norway')] }),
+  };
+  await expect(run({ from: 'customers', filters: [is('customers.credit', '>', theirs)] })).rejects.toMatchObject({
+    code: 'ambiguous_value',
+  });
+});
+
 test('a long series of weekdays gets no weekend zeros', async () => {
   const hours = sum('shifts.hours');
   const { table } = await run(totals('shifts', [period('day', 'shifts.day')], [hours, over('change', hours)]), {

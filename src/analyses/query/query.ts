@@ -31,7 +31,7 @@ export const queryTool = defineTool({
     const draft = planQuery(query, { catalog: workspace.catalog, calendar, language });
     const catalog = await withKnownTimes(draft, context);
     const plan = catalog === draft.catalog ? draft : planQuery(query, { catalog, calendar, language });
-    const result = await runQuery(plan, context);
+    const result = await runQuery(plan, context, !!chart || !!pivot);
     const reading = describePlan(plan);
 
     const uncovered = await uncoveredPeriod(plan, isEmpty(result), context);

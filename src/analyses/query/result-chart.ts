@@ -2,12 +2,13 @@ import type { Cell } from '../../protocol/answer.ts';
 import type { ChartRequest } from '../../protocol/chart.ts';
 import type { Expr } from '../../protocol/query.ts';
 import { columnsIn, includes } from '../../query/nodes.ts';
-import type { Plan, PlannedField } from '../../query/plan.ts';
+import { listsWholeRows, type Plan, type PlannedField } from '../../query/plan.ts';
 import { plainColumn, type Schema } from '../../query/schema.ts';
 import type { ToolContext } from '../../tools/define-tool.ts';
 import { type BuiltChart, buildChart, type ChartField } from '../chart/build-chart.ts';
 import { MAX_POINTS } from '../chart/trim-drawing.ts';
 import { fetchQuery } from './engine.ts';
+import { MAX_TOLD_FIELDS } from './result.ts';
 import type { View } from './view.ts';
 
 export async function resultChart(
@@ -17,8 +18,8 @@ export async function resultChart(
 ): Promise<BuiltChart> {
   const { plan, result, language } = view;
   const { query, grouped } = plan;
-  const listsWholeRows = !query.dimensions?.length && !query.measures?.length;
-  if (!request && (listsWholeRows || (!grouped && !result.isWhole))) return { notes: [] };
+  const isPlainListing = listsWholeRows(plan) || result.fields.length > MAX_TOLD_FIELDS || !result.isWhole;
+  if (!request && !grouped && isPlainListing) return { notes: [] };
 
   if (!grouped && !result.isWhole && !query.limit && request?.type !== 'bar' && request?.type !== 'pie') {
     const { rows } = await fetchQuery(

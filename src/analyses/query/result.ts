@@ -35,6 +35,8 @@ export type Result = {
 
 /** How many groups the chart of "which is highest" shows. */
 const LEADERS = 10;
+/** A row with more fields than this is shown in the table only: no sentence spells it out, and no chart unasked. */
+export const MAX_TOLD_FIELDS = 4;
 
 export function rootCount(plan: Plan): AggregateExpr {
   return { kind: 'aggregate', fn: 'count', table: plan.root.name };
@@ -61,7 +63,7 @@ export function dateRangeOf(of: Expr): [AggregateExpr, AggregateExpr] {
 }
 
 /** Runs the query once, widened by the few extra values and rows that the sentence, the notes and the chart need. */
-export async function runQuery(plan: Plan, context: ToolContext): Promise<Result> {
+export async function runQuery(plan: Plan, context: ToolContext, isCharted = false): Promise<Result> {
   const { query } = plan;
   const limit = widerLimit(plan);
   const extras = query.distinct ? [] : extraValues(plan);
@@ -74,7 +76,7 @@ export async function runQuery(plan: Plan, context: ToolContext): Promise<Result
   const cell = (row: Row, expr: Expr): Cell | undefined => row[positions.get(keyOf(expr)) ?? -1];
 
   const tableRows = unfilteredCount(plan);
-  const isBareTable = tableRows !== undefined && !query.dimensions?.length && !query.measures?.length;
+  const isBareTable = tableRows !== undefined && plan.fields.length > MAX_TOLD_FIELDS && !isCharted;
   const maxRows = isBareTable ? context.maxRows : Math.max(context.maxRows, MAX_POINTS);
   const found = await fetchSql(planSql(probe, { withHidden: !query.distinct }), Math.max(maxRows, 2), context);
   const { rows, runnersUp } = limit ? applyLimit(found.rows, plan, cell) : { rows: found.rows, runnersUp: [] };
@@ -176,8 +178,7 @@ function applyLimit(found: Row[], plan: Plan, cell: Result['cell']): Pick<Result
 function unfilteredCount({ query, root, tables, grouped, filters, keep }: Plan): number | undefined {
   const keepsEveryRow =
     !grouped && !filters.length && !keep.length && !query.limit && !query.distinct && tables.length === 1;
-  const hasWindow = !!query.measures?.length;
-  return keepsEveryRow && !hasWindow && root.rowCountExact ? root.rowCount : undefined;
+  return keepsEveryRow && !query.measures?.length && root.rowCountExact ? root.rowCount : undefined;
 }
 
 async function countRows(plan: Plan, context: ToolContext): Promise<number> {

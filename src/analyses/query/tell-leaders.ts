@@ -3,11 +3,9 @@ import { extremeWord } from '../../query/describe.ts';
 import { includes, same } from '../../query/nodes.ts';
 import { plainColumn } from '../../query/schema.ts';
 import { listOf, ordinal } from '../../query/words.ts';
-import { standing } from './result.ts';
+import { MAX_TOLD_FIELDS, standing } from './result.ts';
 import { listing } from './tell-rows.ts';
-import type { View } from './view.ts';
-
-import { MAX_NAMED, MAX_TOLD_FIELDS } from './view.ts';
+import { MAX_NAMED, type View } from './view.ts';
 import { opening } from './voice.ts';
 
 /** The fields that name a row. Of a wide row, that is its name or else its id. */
@@ -85,7 +83,7 @@ export function leaders(view: View, { by, direction }: { by: Expr; direction: 'a
   );
   const after = offset && count > 1 ? view.say(`, after the first ${offset},`, `（跳过前${offset}个）`) : '';
   return view.say(
-    `The ${size > 1 ? `${view.count(size)} ` : ''}${rank} by ${subject}${groups && ` in each ${groups}`}${after} ${result.rowCount > 1 ? 'are' : 'is'} ${list}.`,
+    `The ${size > 1 ? `${view.count(size)} ` : ''}${rank} ${labels.length ? 'by' : size > 1 ? 'values of' : 'value of'} ${subject}${groups && ` in each ${groups}`}${after} ${result.rowCount > 1 ? 'are' : 'is'} ${list}.`,
     `${groups && `各${groups}中，`}${subject}${rank}的${size > 1 ? `${size}个` : ''}${after}是${list}。`,
   );
 }

@@ -1,8 +1,10 @@
 import { escapeMarkdown } from '../../protocol/markdown.ts';
+import { shapeOf } from '../../query/infer.ts';
 import { tablesIn } from '../../query/nodes.ts';
+import { isNumeric } from '../../query/schema.ts';
 import { listOf } from '../../query/words.ts';
-import type { Row } from './result.ts';
-import { MAX_NAMED, MAX_TOLD_FIELDS, type View } from './view.ts';
+import { MAX_TOLD_FIELDS, type Row } from './result.ts';
+import { MAX_NAMED, type View } from './view.ts';
 
 /** How many rows or groups there are, and which, as far as a sentence can hold them. */
 export function listing(view: View): string {
@@ -16,7 +18,7 @@ export function listing(view: View): string {
   const count = result.rowCount - (result.rows.length - rows.length);
 
   const noun = isEach ? view.groups(grouped ? view.labels : result.fields.map(({ expr }) => expr)) : rowsNoun(view);
-  const scope = view.scope(isEach ? 'measure' : 'rows') + view.scope('rows', [...plan.having, ...plan.keep]);
+  const scope = view.scope(isEach ? 'values' : 'rows') + view.scope('rows', [...plan.having, ...plan.keep]);
   const things = view.counted(count, noun);
   const detail = namedRows(view, rows, count) ?? (isEach ? '' : shownWith(view));
   if (query.limit && count >= query.limit.count) {
@@ -51,7 +53,12 @@ function namedRows(view: View, rows: Row[], count: number): string | undefined {
   const { plan, result, labels, measures, main } = view;
   const [only, ...others] = result.fields;
   const isPicked = plan.filters.length + plan.having.length + plan.keep.length > 0;
-  if (!only || (others.length && !(isPicked && labels.length > 0 && labels.length <= 2 && measures.length <= 1)))
+  const areNames =
+    labels.length === 1 || (labels.length === 2 && labels.every((expr) => !isNumeric(shapeOf(expr, plan).type)));
+  if (
+    !only ||
+    (others.length && !(isPicked && areNames && measures.length <= 1 && result.fields.length <= MAX_TOLD_FIELDS))
+  )
     return undefined;
   const mark = count === 1 ? '**' : '';
   const items = rows.slice(0, count <= 2 * MAX_NAMED && !main ? count : MAX_NAMED).map((row) => {

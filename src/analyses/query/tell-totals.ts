@@ -24,7 +24,7 @@ export function totals(view: View): string {
         count,
         view.say(`different ${view.groups([only.of])}`, `不同的${view.groups([only.of])}`),
       );
-      const among = view.scope('measure');
+      const among = view.scope('values');
       return view.say(
         `There ${count === 1 ? 'is' : 'are'} ${values}${among}.`,
         `${among && `${among}记录中`}共有${values}。`,

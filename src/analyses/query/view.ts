@@ -3,12 +3,11 @@ import { isTime } from '../../query/infer.ts';
 import { columnsIn, includes, isConstant, same } from '../../query/nodes.ts';
 import type { PlannedField } from '../../query/plan.ts';
 import { isNumeric, plainColumn } from '../../query/schema.ts';
-import type { Result, Row } from './result.ts';
+import { MAX_TOLD_FIELDS, type Result, type Row } from './result.ts';
 import { Voice } from './voice.ts';
 
-/** How many rows, and how many fields of one row, a sentence spells out. */
+/** How many rows a sentence spells out. */
 export const MAX_NAMED = 5;
-export const MAX_TOLD_FIELDS = 4;
 
 export type Point = { row: Row; value: number };
 
@@ -40,7 +39,8 @@ export class View extends Voice {
       plainColumn(plan, other)?.role !== 'id' &&
       this.isKeyOf(key, [other]);
     this.labels = this.dimensions.filter(
-      (key) => !plan.grouped || !this.dimensions.some((other) => isNamedBy(key, other)),
+      (key) =>
+        (!plan.grouped && fields.length > MAX_TOLD_FIELDS) || !this.dimensions.some((other) => isNamedBy(key, other)),
     );
   }
 
@@ -131,12 +131,12 @@ export class View extends Voice {
       this.result.rowCount === 2 &&
       columnsIn([filter]).every((column) => includes(labelled, column));
     const filters = this.plan.filters.filter((filter) => !picksRows(filter));
-    const scope = this.scope('measure', filters.length === this.plan.filters.length ? undefined : filters);
+    const scope = this.scope(
+      isCount ? 'values' : 'measure',
+      filters.length === this.plan.filters.length ? undefined : filters,
+    );
     // After a phrase with a preposition of its own, "in 2024" would seem to belong to that.
     if (!isCount && scope && / (from|with|where) /.test(name)) return `${name} (${scope.trim()})`;
-    return this.say(
-      `${name}${isCount ? scope.replace(` for ${this.rows()} with`, ' with') : scope}`,
-      `${scope}${name}`,
-    );
+    return this.say(`${name}${scope}`, `${scope}${name}`);
   }
 }

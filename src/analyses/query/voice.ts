@@ -14,6 +14,9 @@ import { listOf } from '../../query/words.ts';
 
 const MAX_CELL_LENGTH = 80;
 
+/** What the filters qualify: "orders", "countries", "total Revenue". */
+type Subject = 'rows' | 'values' | 'measure';
+
 /** A name at the start of a sentence. Users' own words keep their case. */
 export function opening(name: string): string {
   return name.replace(/^(\**)the week/, '$1The week');
@@ -158,18 +161,17 @@ export class Voice {
 
   /**
    * The filters, to follow a noun in English (with a leading space) and to precede one in Chinese.
-   * After a measure, plain values stand alone: "total Revenue for Europe in 2024".
+   * Except after rows, plain values stand alone: "total Revenue for Europe in 2024".
    */
-  scope(after: 'rows' | 'measure', conditions = this.plan.filters): string {
+  scope(after: Subject, conditions = this.plan.filters): string {
     const { plan } = this;
     const inner = plan.nested && conditions === plan.filters ? new Voice(plan.nested).innerScope(after) : '';
     if (!conditions.length) return inner;
     const times = plan.root.columns.filter(({ role }) => role === 'time').length;
     const parts = { named: [] as string[], periods: [] as string[], excluded: [] as string[], rest: [] as string[] };
     for (const condition of conditions) {
-      const named = after === 'measure' ? this.namedValues(condition) : undefined;
-      const excluded =
-        after === 'measure' && condition.kind === 'not' ? this.namedValues(condition.condition) : undefined;
+      const named = after !== 'rows' ? this.namedValues(condition) : undefined;
+      const excluded = after !== 'rows' && condition.kind === 'not' ? this.namedValues(condition.condition) : undefined;
       const period = this.periodOf(condition);
       const isOnlyTime = period && (period.of.kind !== 'column' || period.of.table === plan.root.name) && times <= 1;
       if (period && isOnlyTime) parts.periods.push(period.phrase);
@@ -197,12 +199,12 @@ export class Voice {
     ].join('');
   }
 
-  private innerScope(after: 'rows' | 'measure'): string {
+  private innerScope(after: Subject): string {
     const { having, keep, query } = this.plan;
     const top = query.limit
       ? this.say(` among the first ${this.count(query.limit.count)}`, `前${query.limit.count}条中`)
       : '';
-    return this.scope(this.plan.grouped ? 'measure' : after) + this.scope('rows', [...having, ...keep]) + top;
+    return this.scope(this.plan.grouped ? 'values' : after) + this.scope('rows', [...having, ...keep]) + top;
   }
 
   private periodOf(condition: Condition): { of: Expr; phrase: string } | undefined {
