@@ -8,12 +8,18 @@ export const loadOptionsSchema = z
     encoding: z.string().describe('Text encoding, such as utf-8, windows-1252 or gbk'),
     delimiter: z.string().min(1).describe('The character between fields'),
     quote: z.string().max(1).describe('The character around fields; empty for none'),
+    escape: z.enum(['quote', 'backslash']).describe('What stands before a quote inside a quoted field'),
     skip_rows: z.int().min(0).describe('Rows to skip above the header'),
     header_rows: z.int().min(0).max(10).describe('Rows that make the header; 0 for none'),
     skip_footer: z.int().min(0).describe('Rows to skip at the end'),
     totals: z.enum(['keep', 'drop']).describe('What to do with rows labelled as totals'),
     decimal: z.enum(['.', ',']).describe('The decimal mark'),
     date_order: dateOrder.describe('The order of day, month and year'),
+    first_year: z
+      .int()
+      .min(1000)
+      .max(9000)
+      .describe('The earliest year that a two-digit year can mean; 1950 unless set'),
     missing: z.array(z.string()).describe('The marks that stand for a missing value'),
     sheet: z.string().describe('The one sheet to read'),
     types: z

@@ -10,6 +10,8 @@ export type StoredColumn = Omit<Column, 'role' | 'aggregate' | 'yes'> & {
    * A value that passes `plain` needs neither.
    */
   check?: { raw: string; fits: string; plain?: string };
+  /** No value was seen, so the type says nothing. */
+  empty?: boolean;
   /** The order that this column's dates were found to have. */
   dateOrder?: DateOrder;
   /** The Parquet file of the cache entry that holds the converted column. */

@@ -7,7 +7,7 @@ import { shown } from '../values/text.ts';
 import { stackStats, Tally } from './column-stats.ts';
 import { type Member, stemOf } from './name-tables.ts';
 
-export type PlainColumn = Omit<StoredColumn, 'sqlType' | 'select' | 'check' | 'part' | 'dateOrder'>;
+export type PlainColumn = Omit<StoredColumn, 'sqlType' | 'select' | 'check' | 'part' | 'empty' | 'dateOrder'>;
 
 /** Same-shaped tables as one. The last of `columns` says where each row came from. */
 export type Stack = {
@@ -59,7 +59,7 @@ function stack(members: Member[], name: string): Stack {
   const notes = [...new Set(members.flatMap(({ stored }) => stored.notes))];
   const columns = first.stored.columns.map(({ name: column }): PlainColumn => {
     const parts = members.map((member) => columnOf(member, column));
-    const filled = parts.filter(({ stats }) => stats.present > 0);
+    const filled = parts.filter(({ empty }) => !empty);
     const type = commonType(filled.map((part) => part.type));
     const units = new Set(filled.flatMap(({ unit }) => unit ?? []));
     if (type === 'text' && filled.some((part) => part.type !== 'text'))
@@ -103,8 +103,8 @@ export function stackSql({ members, origins, columns }: Stack, memberSql: (membe
   const selects = members.map((member, at) => {
     const fields = columns.slice(0, -1).map(({ name, type }) => {
       const own = columnOf(member, name);
-      const empty = own.stats.exact && !own.stats.present && type !== 'text';
-      const value = empty ? 'NULL' : `${quoteName(own.name)}${type === 'text' ? '::VARCHAR' : ''}`;
+      const value =
+        own.empty && type !== 'text' ? 'NULL' : `${quoteName(own.name)}${type === 'text' ? '::VARCHAR' : ''}`;
       return `${value} AS ${quoteName(name)}`;
     });
     const origin = `${quoteText(origins[at] ?? '')} AS ${quoteName(columns.at(-1)?.name ?? '')}`;

@@ -32,6 +32,7 @@ export function describeColumn(
     stats: profile.tally.stats(type, profile.exact),
     ...(unit && (unit === '%' || isCurrency(unit) ? { unit } : { comment: `in ${unit}` })),
     ...(reading.kind === 'text' && reading.undecided && { undecidedDate: { example: reading.undecided } }),
+    ...(reading.kind === 'text' && reading.empty && { empty: true }),
     ...(reading.kind === 'date' && evidence.dates.open && { dateOrder: reading.order }),
   };
 }

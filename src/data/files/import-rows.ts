@@ -10,7 +10,7 @@ import type { DecimalMark } from '../values/numbers.ts';
 import { converterFor, type Reading } from '../values/reading.ts';
 import { counted, type RawCell, shown } from '../values/text.ts';
 import { describeColumn, nameColumns, spellingNotes } from './describe-columns.ts';
-import { TotalFinder, totalLabel } from './grid/totals.ts';
+import { lacksLabel, TotalFinder, totalLabel } from './grid/totals.ts';
 import type { LoadJob, Row, RowSource } from './load-job.ts';
 
 export type TableInput = {
@@ -51,21 +51,25 @@ export async function importRows(input: TableInput, job: LoadJob): Promise<Store
   const labelled = new Set<number>();
   const watchTotals = input.mayHaveTotals && options.totals !== 'keep';
   let rowCount = 0;
+  let last = undefined as Row | undefined;
   await forEachRow(rows, (row) => {
     rowCount++;
+    last = row;
     if (watchTotals && totalLabel(row.cells) !== undefined) labelled.add(row.line);
     else examine(row);
   });
   const decide = (): { columns: Column[]; notes: string[] } => decideColumns(input, evidence, evidenceAt, job);
-  const totals = labelled.size
-    ? await findTotals(rows, decide().columns, job)
-    : { lines: new Set<number>(), notes: [] };
-  if (labelled.size > totals.lines.size) {
+  const unlabelled = watchTotals && last && lacksLabel(last, input.names) ? last.line : undefined;
+  const totals =
+    labelled.size || unlabelled
+      ? await findTotals(rows, decide().columns, unlabelled, job)
+      : { lines: new Set<number>(), notes: [] };
+  if ([...labelled].some((line) => !totals.lines.has(line))) {
     await forEachRow(rows, (row) => labelled.has(row.line) && !totals.lines.has(row.line) && examine(row));
   }
   const { columns, notes } = decide();
   const table = await writeTable(rows, totals.lines, columns, rowCount - totals.lines.size, job);
-  const spellings = input.stored ? [] : spellingNotes(table.columns);
+  const spellings = input.stored ? [] : [...spellingNotes(table.columns), ...besideNotes(columns)];
   return { ...table, notes: [...totals.notes, ...notes, ...table.notes, ...spellings] };
 }
 
@@ -95,9 +99,20 @@ function decideColumns(
   return { columns, notes: [...named.notes, ...notes] };
 }
 
+/** Blocks of unequal length on both sides of an empty column are most likely two tables. */
+function besideNotes(columns: Column[]): string[] {
+  const gap = columns.findIndex(({ at }, index) => index > 1 && at > (columns[index - 1]?.at ?? 0) + 1);
+  const length = (block: Column[]): number => Math.max(...block.map(({ evidence }) => evidence.present));
+  if (gap < 0 || columns.length - gap < 2 || length(columns.slice(0, gap)) === length(columns.slice(gap))) return [];
+  return [
+    `The columns from ${shown(columns[gap]?.name)} on may be a table of their own, but were read as part of the same rows.`,
+  ];
+}
+
 async function findTotals(
   rows: RowSource,
   columns: Column[],
+  unlabelled: number | undefined,
   { options }: LoadJob,
 ): Promise<ReturnType<TotalFinder['end']>> {
   const numbers = columns.flatMap(({ at, reading, evidence }): [number, DecimalMark][] => {
@@ -105,7 +120,7 @@ async function findTotals(
     return evidence.counts.number * 2 > evidence.present ? [[at, evidence.digits['.'].refuter ? ',' : '.']] : [];
   });
   const finder = new TotalFinder(numbers, columns.length - numbers.length);
-  await forEachRow(rows, (row) => finder.add(row));
+  await forEachRow(rows, (row) => finder.add(row, row.line === unlabelled));
   return finder.end(options.totals === 'drop');
 }
 

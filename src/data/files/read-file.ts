@@ -1,4 +1,5 @@
 import type { Profile } from '../cache/profile.ts';
+import { shownList } from '../values/text.ts';
 import { fileFormat } from './file-format.ts';
 import type { LoadJob } from './load-job.ts';
 
@@ -7,6 +8,15 @@ const LARGE_BYTES = 4 * 2 ** 20;
 
 /** Profiles a file, and puts into the job's folder whatever the engine needs to query it. */
 export async function readFile(job: LoadJob): Promise<Profile> {
+  const profile = await readFormat(job);
+  const names = new Set(profile.tables.flatMap(({ columns }) => columns.map(({ name }) => name.toLowerCase())));
+  const unknown = Object.keys(job.options.types ?? {}).filter((name) => !names.has(name.toLowerCase()));
+  if (unknown.length)
+    profile.tables[0]?.notes.push(`The types option names ${shownList(unknown)}, but ${job.name} has no such column.`);
+  return profile;
+}
+
+async function readFormat(job: LoadJob): Promise<Profile> {
   switch (await fileFormat(job.path, job.name)) {
     case 'sqlite':
       return (await import('./read-sqlite.ts')).readSqlite(job);

@@ -5,8 +5,8 @@ import { timestampAt } from './serial-dates.ts';
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 export const DATE_ORDERS: DateOrder[] = ['dmy', 'mdy', 'ymd'];
 
-/** Two-digit years from this one on belong to the 1900s. */
-export const CENTURY_PIVOT = 50;
+/** A two-digit year lies in the hundred years from this one. */
+export const FIRST_YEAR = 1950;
 
 type Clock = { time: string; offsetMinutes?: number };
 
@@ -83,13 +83,17 @@ export function readTime(text: string): string | undefined {
 }
 
 /** ISO text, in UTC where there was an offset; undefined where this order gives no real day. */
-export function isoDate({ fields, order: own, clock }: WrittenDate, assumed: DateOrder): string | undefined {
+export function isoDate(
+  { fields, order: own, clock }: WrittenDate,
+  assumed: DateOrder,
+  firstYear = FIRST_YEAR,
+): string | undefined {
   const order = own ?? assumed;
   const written = fields[order.indexOf('y')] ?? '';
   const month = Number(fields[order.indexOf('m')]);
   const day = Number(fields[order.indexOf('d')]);
   if (written.length !== 2 && written.length !== 4) return undefined;
-  const year = Number(written) + (written.length === 4 ? 0 : Number(written) < CENTURY_PIVOT ? 2000 : 1900);
+  const year = written.length === 4 ? Number(written) : firstYear + ((Number(written) + 100 - (firstYear % 100)) % 100);
   if (year < 1 || month < 1 || month > 12 || day < 1 || day > daysIn(year, month)) return undefined;
   const date = `${String(year).padStart(4, '0')}-${pad(month)}-${pad(day)}`;
   if (!clock) return date;

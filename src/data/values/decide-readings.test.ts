@@ -60,7 +60,10 @@ describe('numbers', () => {
       values: '1500|87',
       notes: expect.stringContaining('ambiguous'),
     });
-    expect(read('1,234|5,678')).toMatchObject({ values: '1234|5678', notes: expect.stringContaining('ambiguous') });
+    expect(read('1,234|5,678', { delimiter: '\t' })).toMatchObject({
+      values: '1234|5678',
+      notes: expect.stringContaining('ambiguous'),
+    });
     expect(read('28.801|30.332')).toMatchObject({ values: '28.801|30.332', notes: '' });
   });
 });
@@ -98,6 +101,8 @@ describe('text', () => {
 
   it('reads marks among words as missing', () => {
     expect(read('Oslo|NA|N/A|-|NULL').values).toBe('Oslo||||');
+    expect(read('M|F|NA').values).toBe('M|F|');
+    expect(read('+|-').values).toBe('+|-');
   });
 });
 

@@ -1,9 +1,9 @@
 import type { LoadOptions } from '../../protocol/load-options.ts';
-import { CENTURY_PIVOT, DATE_ORDERS, type DateOrder } from './dates.ts';
+import { DATE_ORDERS, type DateOrder, FIRST_YEAR } from './dates.ts';
 import type { Digits, Evidence, Kind } from './evidence.ts';
-import type { DecimalMark } from './numbers.ts';
+import { type DecimalMark, readNumber } from './numbers.ts';
 import type { Reading, Spelling } from './reading.ts';
-import { CODE_LIKE_MARKS, SURE_MARKS, shown, shownList } from './text.ts';
+import { shown, shownList, TEXT_MARKS } from './text.ts';
 
 /** `stored` is set for a database's column, whose text is text whatever it looks like. */
 export type Witness = { name: string; evidence: Evidence; stored?: 'text' | 'number' };
@@ -27,6 +27,8 @@ const SERIAL_DAYS = { from: 25_569, to: 55_000 };
 const DATE_NAME =
   /(?<!to[ _]?)(?:(?<![a-z])(?:[dD]ate|DATE|[fF]echa|dt)|[a-z]Date|[dD]atum)(?![a-z])|^[dD]ay$|日期|日付/;
 const CODE_NAME = /phone|mobile|\bfax\b|\btel\b|telefon|postcode|postal|电话|手机/i;
+const CODES_NAME = /code|country|iso/i;
+const AREA_NAME = /region|continent|market|territory/i;
 const ORDER_WORDS = { dmy: 'day/month/year', mdy: 'month/day/year', ymd: 'year/month/day' };
 const KIND_WORDS = { number: 'number', date: 'date', time: 'time of day', boolean: 'true or false' };
 const TEXT = { kind: 'text', sqlType: 'VARCHAR' } as const;
@@ -73,16 +75,19 @@ export function forcedType(
   return Object.entries(types).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
 }
 
-function missingMarks({ name, evidence, stored }: Witness, decision: Decision, options: LoadOptions): string[] {
+function missingMarks(column: Witness, decision: Decision, options: LoadOptions): string[] {
+  const { name, evidence, stored } = column;
   const marks = [...evidence.marks];
   if (options.missing || decision.kind !== 'text' || decision.undecided) return marks;
   if (stored || forcedType(options, name)) return [];
-  return marks.filter((mark) => textMarks(evidence.onlyCodes && evidence.present > 0).includes(mark));
+  return marks.filter((mark) => textMarks(column).includes(mark));
 }
 
-/** The marks that mean a missing value among text. */
-export function textMarks(onlyCodes: boolean): string[] {
-  return onlyCodes ? SURE_MARKS : [...SURE_MARKS, ...CODE_LIKE_MARKS];
+/** The marks that mean a missing value in this column of text. NA may be Namibia or North America. */
+export function textMarks({ name, evidence }: Witness): string[] {
+  const amongCodes = evidence.present ? evidence.codeMajority >= 0 : CODES_NAME.test(name);
+  const values = [...(amongCodes || AREA_NAME.test(name) ? ['NA'] : []), ...(evidence.hasPlus ? ['-'] : [])];
+  return TEXT_MARKS.filter((mark) => !values.includes(mark));
 }
 
 function decide(column: Witness, context: Context): Decision {
@@ -113,7 +118,7 @@ function decide(column: Witness, context: Context): Decision {
       'Correct it, or set the type with the types option.',
     );
   }
-  return { ...TEXT, onlyCodes: evidence.onlyCodes };
+  return TEXT;
 }
 
 function keptAsText(name: string, reason: string, context: Context, advice?: string): Decision {
@@ -163,7 +168,12 @@ function chooseMark({ name, evidence }: Witness, context: Context): DecimalMark 
   const continental = context.delimiter === ';' && (written === ',' || context.dottedDates);
   const usual = continental || context.dottedDates ? ',' : '.';
   const mark = grouped && context.delimiter !== ',' ? other : context.delimiter === ',' ? '.' : usual;
-  if (written === ',' || mark === ',' || context.delimiter === ';' || grouped) {
+  const customary =
+    mark === '.' &&
+    written === ',' &&
+    (context.delimiter === ',' || evidence.units.size > 0) &&
+    !evidence.units.has('%');
+  if (!customary && (written === ',' || mark === ',' || context.delimiter === ';' || grouped)) {
     const meaning = mark === written ? 'the decimal mark' : 'a thousands mark';
     context.note(
       name,
@@ -181,10 +191,12 @@ function numberDecision({ name, evidence }: Witness, mark: DecimalMark, context:
   const [unit] = units.size === 1 ? units.keys() : [];
   if (unit === '%') context.note(name, (names) => `Read the percents in ${names} as fractions (12% is 0.12).`);
   else if (unit) context.note(name, (names) => `Read ${names} as numbers in ${unit}.`);
-  const styled = Boolean(numbers.styled ?? numbers.twoWays);
+  const example = numbers.styled ?? (numbers.twoWays?.includes(mark) ? undefined : numbers.twoWays);
+  const styled = Boolean(example ?? digits[mark].grouped);
   if (mark === ',') context.note(name, (names) => `Read ${names} with a decimal comma (1.234,5 is 1234.5).`);
-  else if (numbers.styled && !unit)
-    context.note(name, (names) => `Read values such as ${shown(numbers.styled)} in ${names} as numbers.`);
+  else if (example && !unit) {
+    context.note(name, (names) => `Read ${names} as numbers: ${shown(example)} is ${readNumber(example, mark)}.`);
+  }
   return { kind: 'number', sqlType, mark, unit, styled };
 }
 
@@ -241,14 +253,19 @@ function decideDates({ name, evidence }: Witness, context: Context): Decision {
     context.note(name, (names) => `Read the numbers in ${names} as dates (${what}).`);
   }
   if (dates.open) context.note(name, (names) => `Read the dates in ${names} as ${ORDER_WORDS[order]}.`);
+  const firstYear = context.options.first_year ?? FIRST_YEAR;
   if (dates.shortYear) {
-    context.note(
-      name,
-      (names) => `Took two-digit years in ${names} to lie in ${1900 + CENTURY_PIVOT} to ${1999 + CENTURY_PIVOT}.`,
-    );
+    context.note(name, (names) => `Took two-digit years in ${names} to lie in ${firstYear} to ${firstYear + 99}.`);
   }
   if (dates.offset) context.note(name, (names) => `Converted the times in ${names} to UTC.`);
   const withTime = dates.clock || (numbers === 'serial' && evidence.digits['.'].scale + evidence.digits[','].scale > 0);
   const sqlType = forced === 'timestamp' || (withTime && forced !== 'date') ? 'TIMESTAMP' : 'DATE';
-  return { kind: 'date', sqlType, order, numbers, example: dates.notIso ?? dates.offset ?? examples.date ?? '' };
+  return {
+    kind: 'date',
+    sqlType,
+    order,
+    firstYear,
+    numbers,
+    example: dates.notIso ?? dates.offset ?? examples.date ?? '',
+  };
 }

@@ -5,7 +5,14 @@ import { isMissingMark, readBoolean } from './text.ts';
 export type Kind = 'number' | 'date' | 'time' | 'boolean' | 'missing' | 'text';
 
 /** How the numbers come out under one decimal mark. `refuter` is a value that cannot have that mark. */
-export type Digits = { whole: number; scale: number; fitsDouble: boolean; refuter?: string; proof?: string };
+export type Digits = {
+  whole: number;
+  scale: number;
+  fitsDouble: boolean;
+  refuter?: string;
+  proof?: string;
+  grouped?: boolean;
+};
 
 const KINDS_REMEMBERED = 2000;
 const TEXT_ENOUGH = 200;
@@ -18,8 +25,9 @@ export class Evidence {
   readonly counts: Record<Kind, number> = { number: 0, date: 0, time: 0, boolean: 0, missing: 0, text: 0 };
   readonly examples: Partial<Record<Kind, string>> = {};
   readonly marks = new Set<string>();
-  /** No value is longer or less formal than a code such as EMEA. */
-  onlyCodes = true;
+  /** Among the values that were examined: how many more are codes such as EMEA than are not. */
+  codeMajority = 0;
+  hasPlus = false;
 
   readonly digits: Record<DecimalMark, Digits> = {
     '.': { whole: 0, scale: 0, fitsDouble: true },
@@ -70,7 +78,10 @@ export class Evidence {
       this.marks.add(text);
       return 'missing';
     }
-    this.onlyCodes &&= /^(?:[A-Z]{1,5}|[A-Za-z]{1,2}|[-+]+)$/.test(text);
+    if (this.#kinds.size < KINDS_REMEMBERED) {
+      this.codeMajority += /^[A-Z]{2,5}$/.test(text) ? 1 : -1;
+      this.hasPlus ||= text === '+';
+    }
     if (typeof cell === 'number') return this.#addStored(cell);
     if (this.counts.text > TEXT_ENOUGH && this.counts.text * 2 > this.present) return 'text';
     if (!/[\d０-９]/.test(text)) return readBoolean(text) === undefined ? 'text' : 'boolean';
@@ -118,6 +129,7 @@ export class Evidence {
       if (own === undefined) this.digits[mark].refuter ??= text;
       else measure(this.digits[mark], own);
       if (other === undefined) this.digits[mark].proof ??= text;
+      if (own !== undefined && body.includes(mark === '.' ? ',' : '.')) this.digits[mark].grouped = true;
     }
     const seen = this.numbers;
     if (point !== undefined && comma !== undefined && point !== comma) {

@@ -1,10 +1,9 @@
 import { decimalScale } from '../column-type.ts';
 import { quoteText } from '../sql-text.ts';
-import { CENTURY_PIVOT } from './dates.ts';
-import { textMarks } from './decide-readings.ts';
+
 import { groupedPattern } from './numbers.ts';
 import type { DateReading, NumberReading, Reading, TextReading } from './reading.ts';
-import { STABLE_CHARACTERS } from './text.ts';
+import { STABLE_CHARACTERS, TEXT_MARKS } from './text.ts';
 
 /**
  * A column's usual spelling, for the engine to convert at its own speed. `value` is right for the values that pass
@@ -14,29 +13,30 @@ export type ReadingSql = { fits: string; value: string };
 
 const FEW_VALUES = 8;
 
-/** `raw` is the cell's text. Undefined for a spelling that the engine has no quick way to read. */
-export function readingSql(reading: Reading, raw: string, ownMarks?: string[]): ReadingSql | undefined {
-  const usual = usualSpelling(reading, raw, ownMarks);
+/** `raw` is the cell's text, and `marks` would be missing values among text. Undefined for a spelling that the engine has no quick way to read. */
+export function readingSql(reading: Reading, raw: string, marks: string[]): ReadingSql | undefined {
+  const usual = usualSpelling(reading, raw, marks);
   if (!usual || !reading.missing.length) return usual;
   const missing = `${raw} IN (${reading.missing.map(quoteText).join(', ')})`;
   return { fits: `(${missing} OR ${usual.fits})`, value: `CASE WHEN ${missing} THEN NULL ELSE ${usual.value} END` };
 }
 
 /** A quicker test that spares most of a text column both check and cleaning. `values` are those of the sample. */
-export function plainTextSql(reading: Reading, raw: string, values: string[], ownMarks?: string[]): string | undefined {
+export function plainTextSql(reading: Reading, raw: string, values: string[], marks: string[]): string | undefined {
   if (reading.kind !== 'text' || reading.empty || reading.undecided) return undefined;
   if (values.length && values.length <= FEW_VALUES) return `${raw} IN (${values.map(quoteText).join(', ')})`;
   // No mark for a missing value starts like this.
   const start = `(?:[0-9A-MO-Za-mo-z${STABLE_CHARACTERS.replace('!-~', '')}]|[Nn][b-tv-z0-9B-TV-Z])`;
   const plain = matches(raw, `${start}(?:[ ${STABLE_CHARACTERS}]*[${STABLE_CHARACTERS}])?`);
-  return ownMarks?.length ? `${plain} AND ${raw} NOT IN (${ownMarks.map(quoteText).join(', ')})` : plain;
+  const ownMarks = marks.filter((mark) => !TEXT_MARKS.includes(mark));
+  return ownMarks.length ? `${plain} AND ${raw} NOT IN (${ownMarks.map(quoteText).join(', ')})` : plain;
 }
 
-function usualSpelling(reading: Reading, raw: string, ownMarks?: string[]): ReadingSql | undefined {
+function usualSpelling(reading: Reading, raw: string, marks: string[]): ReadingSql | undefined {
   const cast = `${raw}::${reading.sqlType}`;
   switch (reading.kind) {
     case 'text':
-      return textSql(reading, raw, ownMarks);
+      return textSql(reading, raw, marks);
     case 'number':
       return numberSql(reading, reading.sqlType, raw);
     case 'date':
@@ -52,15 +52,14 @@ function matches(raw: string, pattern: string): string {
   return `regexp_full_match(${raw}, ${quoteText(pattern)})`;
 }
 
-function textSql({ empty, undecided, onlyCodes = false }: TextReading, raw: string, ownMarks?: string[]): ReadingSql {
+function textSql({ empty, undecided }: TextReading, raw: string, marks: string[]): ReadingSql {
   if (empty) return { fits: 'false', value: raw };
   const spaces = `regexp_replace(replace(regexp_replace(${raw}, '[\\x00\\x1a\\x{feff}]', '', 'g'), chr(160), ' '), '\\r\\n?', chr(10), 'g')`;
   const value = `nullif(regexp_replace(nfc_normalize(${spaces}), '^[\\s\\pZ]+|[\\s\\pZ]+$', '', 'g'), '')`;
 
   if (undecided) return { fits: matches(raw, '(?:0?[1-9]|1[0-2])[-/.](?:0?[1-9]|1[0-2])[-/.].*'), value };
-  const marks = (ownMarks ?? textMarks(onlyCodes)).map(quoteText);
 
-  const unmarked = marks.length ? ` AND ${raw} NOT IN (${marks.join(', ')})` : '';
+  const unmarked = marks.length ? ` AND ${raw} NOT IN (${marks.map(quoteText).join(', ')})` : '';
   return { fits: `(NOT prefix(${raw}, '="')${unmarked})`, value };
 }
 
@@ -97,7 +96,11 @@ function numberSql({ mark, unit, styled }: NumberReading, sqlType: string, raw: 
 const ISO_DAY = '\\d{4}-\\d\\d-\\d\\d';
 const ISO_CLOCK = '(?:[ T](?:[01]\\d|2[0-3]):\\d\\d(?::\\d\\d(?:\\.\\d{1,6}0*)?)?Z?)?';
 
-function dateSql({ order, example, numbers }: DateReading, sqlType: string, raw: string): ReadingSql | undefined {
+function dateSql(
+  { order, firstYear, example, numbers }: DateReading,
+  sqlType: string,
+  raw: string,
+): ReadingSql | undefined {
   if (numbers === 'serial') return undefined;
   if (new RegExp(`^${ISO_DAY}${ISO_CLOCK}$`).test(example)) {
     const shape = sqlType === 'DATE' ? `strlen(${raw}) = 10` : matches(raw, ISO_DAY + ISO_CLOCK);
@@ -108,10 +111,9 @@ function dateSql({ order, example, numbers }: DateReading, sqlType: string, raw:
   if (!format) return undefined;
   const formats = [...new Set([format, format.replace('.%f', ''), format.replace('%b', '%B')])];
   const parsed = `try_strptime(${raw}, [${formats.map(quoteText).join(', ')}])`;
-  // The engine's own pivot for two-digit years is later, and it takes "24" for the year 24.
-  const value = format.includes('%y')
-    ? `CASE WHEN year(${parsed}) >= ${2000 + CENTURY_PIVOT} THEN ${parsed} - INTERVAL 100 YEAR ELSE ${parsed} END`
-    : parsed;
+  // The engine has its own century for two-digit years, and takes "24" for the year 24 where it expects four digits.
+  const centuries = `ceil((${firstYear} - year(${parsed})) / 100)::INTEGER`;
+  const value = format.includes('%y') ? `${parsed} + to_centuries(${centuries})` : parsed;
   return { fits: `coalesce(year(${parsed}) >= 1000 AND strlen(${raw}) >= 6, false)`, value: `(${value})::${sqlType}` };
 }
 

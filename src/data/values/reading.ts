@@ -7,10 +7,16 @@ import { readBoolean } from './text.ts';
 export type NumberReading = { kind: 'number'; mark: DecimalMark; unit?: string; styled: boolean };
 
 /** `numbers` says how a column of bare numbers holds its dates. */
-export type DateReading = { kind: 'date'; order: DateOrder; example: string; numbers?: 'compact' | 'serial' };
+export type DateReading = {
+  kind: 'date';
+  order: DateOrder;
+  firstYear: number;
+  example: string;
+  numbers?: 'compact' | 'serial';
+};
 
 /** `undecided` is an example of dates whose order is unknown; `empty` means that no value was seen. */
-export type TextReading = { kind: 'text'; undecided?: string; empty?: boolean; onlyCodes?: boolean };
+export type TextReading = { kind: 'text'; undecided?: string; empty?: boolean };
 
 export type Spelling = NumberReading | DateReading | TextReading | { kind: 'time' } | { kind: 'boolean' };
 
@@ -48,9 +54,9 @@ function readFlag(text: string): boolean | undefined {
   return /^(0|n|no|f|否)$/i.test(text) ? false : readBoolean(text);
 }
 
-function readDate(text: string, { order, numbers }: DateReading): string | undefined {
+function readDate(text: string, { order, firstYear, numbers }: DateReading): string | undefined {
   const written = splitDate(text);
-  if (written) return isoDate(written, order);
+  if (written) return isoDate(written, order, firstYear);
   if (numbers === 'compact') return readCompactDate(text);
   return numbers && timestampOfSerial(Number(readNumber(text, '.') ?? readNumber(text, ',')));
 }

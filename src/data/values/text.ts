@@ -26,17 +26,15 @@ const SPREADSHEET_ERRORS = '#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPIL
   ' ',
 );
 
-/** Marks that mean nothing else, even among words. */
-export const SURE_MARKS = ['NULL', 'null', '(null)', 'N/A', 'n/a', 'NaN', 'nan', '\\N', '<NA>', ...SPREADSHEET_ERRORS];
-
-/** Marks that are values of their own among short codes: Namibia, North America, a minus. */
-export const CODE_LIKE_MARKS = ['NA', '-', '--', '–', '—', '?'];
+/** Marks that stand for a missing value even among words. */
+export const TEXT_MARKS = [
+  ...'NULL null (null) NA N/A n/a NaN nan \\N <NA> - -- – — ?'.split(' '),
+  ...SPREADSHEET_ERRORS,
+];
 
 const NON_VALUES =
   'none|nil|nat|missing|unknown|undefined|(blank)|n.a.|n.a|n.d.|n/d|k.a.|.|..|...|…|---|−|－|/|inf|-inf|+inf|infinity|-infinity|无|暂无|缺失|なし';
-const ALL_MARKS = new Set(
-  [...SURE_MARKS, ...CODE_LIKE_MARKS, ...NON_VALUES.split('|')].map((mark) => mark.toLowerCase()),
-);
+const ALL_MARKS = new Set([...TEXT_MARKS, ...NON_VALUES.split('|')].map((mark) => mark.toLowerCase()));
 
 /** Whether this stands for a missing value in a column of numbers or dates. */
 export function isMissingMark(text: string): boolean {

@@ -105,12 +105,14 @@ export class BodyFilter {
     if (fitting) return undefined;
     if (fill === 1 && usualFill > 1) {
       const afterTotal = this.#previous !== undefined && totalLabel(this.#previous.cells) !== undefined;
-      const sentence = label.split(' ').length > 4 && /[.:]/.test(label);
+      const words = label.split(' ').length;
+      const sentence =
+        (words > 4 && /[.:]/.test(label)) || words > this.#layout.labelWords + 1 || /^[-_=*]{3,}$/.test(label);
       return { row, isNote: below || afterTotal || sentence || foreign > 0 };
     }
     if (!below || !typed.size) return undefined;
     if (foreign && fill > 1 && (row.afterBlank || this.#held.some((held) => held.row.afterBlank))) this.#heading = row;
-    return foreign || sparse ? { row, isNote: true } : undefined;
+    return foreign || fill * 2 <= usualFill ? { row, isNote: true } : undefined;
   }
 
   #release(count: number, data: Row[]): void {

@@ -2,7 +2,16 @@ import type { LoadOptions } from '../../../protocol/load-options.ts';
 import { counted, type RawCell, shown, shownList } from '../../values/text.ts';
 import type { Row } from '../load-job.ts';
 import { headerNames, isGroupRow, isUnitsRow, namesAreValues, namesAreYears, startsWithData } from './header-rows.ts';
-import { fillOf, firstCell, fitOf, looksLikeData, looksLikeHeader, type Shape, shapeOf } from './row-shape.ts';
+import {
+  fillOf,
+  firstCell,
+  fitOf,
+  isCaption,
+  looksLikeData,
+  looksLikeHeader,
+  type Shape,
+  shapeOf,
+} from './row-shape.ts';
 
 export type Layout = Shape & {
   /** Empty for a column without a name. */
@@ -44,6 +53,16 @@ export function findLayout(head: Row[], options: LoadOptions): Layout {
     const units = body.shift()?.cells.filter((cell) => cell !== null) ?? [];
     notes.push(`Skipped a row of units below the header (${shownList([...new Set(units)])}).`);
   }
+  if (count > 1 && isIndexName(names, body)) names[0] = firstCell(body.shift()?.cells ?? []);
+  if (
+    count === 1 &&
+    guessing &&
+    fitOf(header[0]?.cells ?? [], shape).fitting &&
+    !fitOf(header[0]?.cells ?? [], shape).foreign &&
+    !namesAreYears(head.slice(top), shape)
+  ) {
+    notes.push('Took the numbers in the first row as column names. If they are data, set the header_rows option to 0.');
+  }
   if (!count) names.push(...Array<string>(usualWidth(body)).fill(''));
   else if (hasRowNames(names, body)) names.unshift('');
   const firstLine = body[0]?.line ?? (head.at(-1)?.line ?? 0) + 1;
@@ -82,9 +101,7 @@ function endsDetails(before: Row[], rest: Row[], shape: Shape): boolean {
   if (!row || !below) return false;
   const fill = fillOf(row.cells);
   const narrower = before.every(({ cells }) => fillOf(cells) < fill);
-  const labelled = before.every(
-    ({ cells }) => /^#.|[:：]$/.test(firstCell(cells)) || (fill > 1 && fillOf(cells) === 1),
-  );
+  const labelled = before.every(({ cells }) => isCaption(firstCell(cells)) || (fill > 1 && fillOf(cells) === 1));
   const apart = Boolean(row.afterBlank) && !below.afterBlank;
   if (!shape.typed.size) {
     const shorter = before.every(({ cells }) => cells.length < row.cells.length || fillOf(cells) * 2 <= fill);
@@ -129,4 +146,9 @@ function hasRowNames(names: string[], body: Row[]): boolean {
   const longer =
     body.every(({ cells }) => cells.length === names.length + 1) && body.some(({ cells }) => cells.at(-1) !== null);
   return body.length > 1 && longer && body.every(({ cells }, at) => cells[0] === String(at + 1));
+}
+
+/** Under several header rows, pandas gives the first column's name a row of its own. */
+function isIndexName(names: string[], [row]: Row[]): boolean {
+  return !names[0] && row !== undefined && row.cells[0] !== null && fillOf(row.cells) === 1;
 }

@@ -1,7 +1,7 @@
 import { readNumber } from '../../values/numbers.ts';
 import type { RawCell } from '../../values/text.ts';
 import type { Row } from '../load-job.ts';
-import { fillOf, firstCell, fitOf, kindAt, looksLikeData, type Shape } from './row-shape.ts';
+import { fillOf, firstCell, fitOf, isCaption, kindAt, looksLikeData, type Shape } from './row-shape.ts';
 
 const BRACKETED = /^[([（].{1,20}[)\]）]$/;
 const UNIT =
@@ -10,7 +10,7 @@ const UNIT =
 /** Whether the first of these rows is data, so that the table has no header. */
 export function startsWithData(rows: Row[], shape: Shape): boolean {
   const [first, ...rest] = rows;
-  if (!first) return false;
+  if (!first || first.spans?.size) return false;
   if (shape.typed.size) {
     const { fitting, foreign } = fitOf(first.cells, shape);
     if (fitting || foreign) return !foreign && !namesAreValues(rows, shape);
@@ -58,27 +58,30 @@ export function namesAreValues(rows: Row[], shape: Shape): boolean {
   const even = (values: number[]): boolean => rising(values) && new Set(stepsOf(values)).size === 1;
   if (names.length > 2 && even(names)) return below.filter(even).length * 2 < below.length;
   const fractionsBelow = names.every((_, at) => below.filter((row) => (row[at] ?? 0) % 1).length * 2 > below.length);
-  return names.length > 1 && rising(names) && fractionsBelow && below.length > 2;
+  return names.length > 1 && rising(names) && fractionsBelow && below.length + labels.length > 2;
 }
 
 /** Whether `upper` names groups of the columns that `lower` names, and is no title. */
 export function isGroupRow(upper: Row | undefined, lower: Row | undefined): boolean {
-  if (!upper || !lower || lower.afterBlank || /^#|[:：]$/.test(firstCell(upper.cells))) return false;
+  if (!upper || !lower || lower.afterBlank || isCaption(firstCell(upper.cells))) return false;
+  const isBlank = ({ cells }: Row, at: number): boolean => (cells[at] ?? null) === null;
   const start = lower.cells.findIndex((cell) => cell !== null);
   const end = lower.cells.findLastIndex((cell) => cell !== null) + 1;
-  const named = upper.cells.flatMap((cell, at) => (cell === null ? [] : [at]));
-  // One cell at the left is a title.
-  if (named.length === 1 && (named[0] ?? 0) <= start && !(start > 0 && hasRepeats(lower.cells))) return false;
-  const covers = lower.cells.some(
-    (cell, at) => at > (named[0] ?? 0) && cell !== null && (upper.cells[at] ?? null) === null,
-  );
-  if (!covers && !hasRepeats(upper.cells)) return false;
-  if (upper.spans?.size && named.length > 1) return true;
-  const completes = named.some((at) => (lower.cells[at] ?? null) === null) && named.length > 1;
-  const gapped = named.some((at, index) => index > 0 && at > (named[index - 1] ?? 0) + 1);
-  const merged = named.length === 1 && (upper.spans?.get(named[0] ?? 0) ?? end) < end;
-  const spread = named.some((at) => at > start);
-  return completes || gapped || merged || hasRepeats(upper.cells) || (spread && hasRepeats(lower.cells));
+  const [first = 0, ...others] = upper.cells.flatMap((cell, at) => (cell === null ? [] : [at]));
+  const covers = lower.cells.some((cell, at) => at > first && cell !== null && isBlank(upper, at));
+  if (!covers) return hasRepeats(upper.cells);
+  if (!others.length) {
+    // One cell is a title, unless it is a single word over only some of the columns.
+    const span = upper.spans?.get(first);
+    const partial = span ? first > start || first + span < end : first > start;
+    return (
+      partial && (hasRepeats(lower.cells) || !firstCell(upper.cells).includes(' ') || Boolean(span && first > start))
+    );
+  }
+  const completes = [first, ...others].some((at) => isBlank(lower, at));
+  if (upper.spans?.size || completes || hasRepeats(upper.cells) || hasRepeats(lower.cells)) return true;
+  const gapped = others.some((at, index) => at > (others[index - 1] ?? first) + 1);
+  return gapped && others.every((at) => kindAt(upper.cells, at) !== 'date');
 }
 
 function hasRepeats(cells: RawCell[]): boolean {

@@ -8,6 +8,8 @@ export type Shape = {
   typed: Map<number, Kind>;
   /** How many cells a row usually fills. */
   usualFill: number;
+  /** The most words in a row's first cell. */
+  labelWords: number;
 };
 
 export function fillOf(cells: RawCell[]): number {
@@ -25,6 +27,11 @@ export function kindAt(cells: RawCell[], column: number): Kind {
   return cell === null ? 'missing' : kindOf(cell);
 }
 
+/** A cell such as "Account:" or "Sales report", which stands above tables and never names a column of numbers. */
+export function isCaption(text: string): boolean {
+  return /^#.|[:：]$|\S (?:report|statement|export)\b|报表$/i.test(text);
+}
+
 const ROWS_JUDGED = 20;
 
 /** Judged on the later rows, which are past any title and header. */
@@ -40,7 +47,8 @@ export function shapeOf(rows: Row[]): Shape {
     if (kind && kinds.filter((other) => other === kind).length * 2 >= kinds.length) typed.set(column, kind);
   }
   const fills = body.map(({ cells }) => fillOf(cells)).sort((a, b) => a - b);
-  return { typed, usualFill: fills[Math.floor(fills.length / 2)] ?? 0 };
+  const labelWords = Math.max(0, ...table.map(({ cells }) => firstCell(cells).split(' ').length));
+  return { typed, labelWords, usualFill: fills[Math.floor(fills.length / 2)] ?? 0 };
 }
 
 /** How many typed columns hold a value of their kind in this row, and how many hold something else. */

@@ -1,10 +1,12 @@
 import { type DecimalMark, readNumber } from '../../values/numbers.ts';
 import { counted, type RawCell, shown, shownList } from '../../values/text.ts';
 import type { Row } from '../load-job.ts';
+import { fillOf } from './row-shape.ts';
 
 const TOTAL =
   /(?:^|[\s(*-])(?:(?:sub|grand)?tot(?:als?|ale|aal|alt|aux|ales)|sum|summ[ae]|suma|somme|(?:ins)?gesamt(?:summe|ergebnis)?|zwischensumme|ergebnis|razem|итого|всего)(?:$|[\s:.)*])|^(?:all|overall)\b|[合总總小累共] ?[计計]|[汇彙][总總]|総計|합계/i;
 const AVERAGE = /^(?:average|avg\.?|mean|durchschnitt|mittelwert|moyenne|promedio|平均值?):?$/i;
+const NO_LABEL = 'no label';
 const LONGEST_LABEL = 60;
 /** Where fewer of the rows with one label add up, the label is a value and those that do are coincidence. */
 const CONVINCING_SHARE = 0.5;
@@ -18,6 +20,11 @@ export function totalLabel(cells: RawCell[]): string | undefined {
     if (++texts === 4) break;
   }
   return undefined;
+}
+
+/** Some reports leave the label of their last row blank. */
+export function lacksLabel({ cells }: Row, names: string[]): boolean {
+  return (cells[Math.max(0, names.findIndex(Boolean))] ?? null) === null;
 }
 
 /** Running sums over the data rows so far, and how many rows they cover. */
@@ -50,12 +57,14 @@ export class TotalFinder {
     this.#now = structuredClone(this.#start);
   }
 
-  add({ line, cells }: Row): void {
+  /** `unlabelled` offers a last row that has numbers only. */
+  add({ line, cells }: Row, unlabelled = false): void {
     const values = this.#columns.map(([column, mark]) => readNumber(cells[column] ?? '', mark));
-    const label = totalLabel(cells);
+    const others = fillOf(cells) - values.filter(Boolean).length;
+    const label =
+      totalLabel(cells) ?? (unlabelled && !others && this.#textColumns && this.#now.rows > 1 ? NO_LABEL : undefined);
     this.#lastLine = line;
     if (label !== undefined) {
-      const others = cells.filter((cell) => cell !== null).length - values.filter(Boolean).length;
       const bare = others < this.#textColumns || this.#textColumns <= 1;
       const at = { rows: this.#now.rows, sums: [...this.#now.sums] };
       const row = { line, label, values, bare, at, total: false };
@@ -91,7 +100,9 @@ export class TotalFinder {
       const { totals = 0, rows = 0 } = shares.get(label) ?? {};
       return totals > rows * CONVINCING_SHARE;
     };
-    const dropped = this.#labelled.filter(({ label, total }) => all || (total && convincing(label)));
+    const dropped = this.#labelled.filter(
+      ({ label, total }) => (all && label !== NO_LABEL) || (total && convincing(label)),
+    );
     const lines = new Set(dropped.map(({ line }) => line));
     const notes: string[] = [];
     if (dropped.length) {
@@ -99,7 +110,14 @@ export class TotalFinder {
       notes.push(`Left out ${counted(dropped.length, 'total row')} (${labels}), so that nothing is counted twice.`);
     }
     const last = this.#labelled.at(-1);
-    if (last?.line === this.#lastLine && !lines.has(last.line) && last.bare && shares.get(last.label)?.rows === 1) {
+    const plainly = last !== undefined && last.label !== NO_LABEL && last.label.split(' ').length <= 2;
+    if (
+      plainly &&
+      last.line === this.#lastLine &&
+      !lines.has(last.line) &&
+      last.bare &&
+      shares.get(last.label)?.rows === 1
+    ) {
       notes.push(
         `Kept the last row, ${shown(last.label)}, because it is not the sum of the others. If it is a total, set the totals option to drop.`,
       );
@@ -130,7 +148,7 @@ function addsUp({ label, values, bare }: Labelled, from: Mark, to: Mark): boolea
     const half = 0.5 * 10 ** -(written.split('.')[1]?.length ?? 0);
     const rounding = AVERAGE.test(label)
       ? Math.min(half, Math.abs(expected) / 50)
-      : Math.min(half * (rows + 1), Math.abs(sum) / 1000);
+      : Math.min(half * (rows + 1), Math.abs(sum) / (written === '100' || written === '1' ? 40 : 500));
     if (Math.abs(Number(written) - expected) > rounding + Math.abs(to.sums[at] ?? 0) * 1e-11) others++;
     else if (Number(written) !== 0) sums++;
   }

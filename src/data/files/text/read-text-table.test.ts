@@ -57,6 +57,10 @@ describe('a file loads as its clean twin', () => {
     ['a total', `${CLEAN}Total,7,3.75\n`, 'total row'],
     ['a total with an average', `${CLEAN}Grand Total,7,1.875\n`, 'total row'],
     ['a total and an average', `${CLEAN}\nTOTAL:,7,3.75\nAverage,3.5,1.88\nunaudited\n`, '2 total rows'],
+    ['a total with no label', `${CLEAN},7,3.75\n`, 'total row'],
+    ['a title in two cells', `Sales report,Q1 2024,\n${CLEAN}`, 'above the table'],
+    ['a title and a date', `Shops,,2024-01-05\n${CLEAN}`, 'above the table'],
+    ['a short footnote', `${CLEAN}All figures in EUR\n`, '1 row below'],
     ['a total on top', CLEAN.replace('\n', '\nTotal,7,3.75\n'), 'total row'],
     ['a Chinese total', `${CLEAN}合计,7,\n`, 'total row'],
     [
@@ -247,6 +251,51 @@ describe('headers and rows', () => {
         ['city', 'Sales Q1', 'Sales Q2'],
         ['Oslo', 1, 5],
         ['Rome', 7, 3],
+      ],
+    ],
+    [
+      'a group beside a name',
+      ',Sales,\ncity,Q1,Q2\nOslo,1,5\n',
+      [
+        ['city', 'Sales Q1', 'Sales Q2'],
+        ['Oslo', 1, 5],
+      ],
+    ],
+    [
+      "pandas' three rows",
+      ',price,price\n,min,max\ncity,,\nOslo,1,5\nRome,3,4\n',
+      [
+        ['city', 'price min', 'price max'],
+        ['Oslo', 1, 5],
+        ['Rome', 3, 4],
+      ],
+    ],
+    [
+      'rounded shares',
+      'a,b\nx,33\ny,66\nTotal,100\n',
+      [
+        ['a', 'b'],
+        ['x', 33],
+        ['y', 66],
+      ],
+    ],
+    [
+      'a sparse row after a gap',
+      'a,n,b\nx,1,p\ny,2,q\n\nz,,r\n',
+      [
+        ['a', 'n', 'b'],
+        ['x', 1, 'p'],
+        ['y', 2, 'q'],
+        ['z', null, 'r'],
+      ],
+    ],
+    [
+      'pipes inside values',
+      'a|b,n\nx|y,1\nz|w,2\n',
+      [
+        ['a|b', 'n'],
+        ['x|y', 1],
+        ['z|w', 2],
       ],
     ],
     ['a header alone', 'a,b\n', [['a', 'b']]],
@@ -496,6 +545,8 @@ describe('overrides', () => {
       ],
     ],
     [{ decimal: ',' }, 'a\n1.500\n', [['a'], [1500]]],
+    [{ first_year: 1920 }, 'a\n25/03/45\n25/03/19\n', [['a'], ['1945-03-25'], ['2019-03-25']]],
+    [{ escape: 'backslash' }, 'a\n"x\\\\y"\n', [['a'], ['x\\y']]],
     [{ date_order: 'mdy' }, 'a\n01/02/2024\n', [['a'], ['2024-01-02']]],
     [
       { missing: ['-99'] },

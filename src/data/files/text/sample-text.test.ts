@@ -100,6 +100,7 @@ describe('rows that the sample missed', () => {
     ['a title', `Report\n\n${plain}`, ROWS],
     ['a BOM and CR LF', `\ufeff${plain.replaceAll('\n', '\r\n')}`, ROWS],
     ['a total', `${plain}Total,${ROWS},\n`, ROWS],
+    ['a total with no label', `${plain.replaceAll(/^1/gm, 'A')},${ROWS},\n`, ROWS],
     ['a last row called Total', `${plain}Total,0,\n`, ROWS + 1],
     ['a total and notes after CR LF', `${plain}Total,${ROWS},\n,,\n"Source: é\ntill"`.replaceAll('\n', '\r\n'), ROWS],
     ['bare separators at the end', `${plain},,\n,,\n`, ROWS],

@@ -6,7 +6,7 @@ import { scanSql } from '../../cache/table-sql.ts';
 import { Tally } from '../../catalog/column-stats.ts';
 import { EngineError } from '../../engine/engine.ts';
 import { quoteText } from '../../sql-text.ts';
-import { decideReadings, forcedType } from '../../values/decide-readings.ts';
+import { decideReadings, forcedType, textMarks } from '../../values/decide-readings.ts';
 import { Evidence } from '../../values/evidence.ts';
 import type { DecimalMark } from '../../values/numbers.ts';
 import { converterFor, type Reading } from '../../values/reading.ts';
@@ -88,7 +88,7 @@ async function checkTotals(
     table.columns.length - numeric.length,
   );
   finder.addSummed(count, totals);
-  for (const [line, { cells }] of rows.entries()) finder.add({ line, cells });
+  for (const [line, { cells }] of rows.entries()) finder.add({ line, cells }, true);
   const { lines, notes } = finder.end(job.options.totals === 'drop');
   return lines.size === rows.length ? notes : undefined;
 }
@@ -118,7 +118,7 @@ function tableOf(
   for (const [index, witness] of witnesses.entries()) {
     const { at, name, raw, values } = witness;
     const reading = readings[index] as Reading;
-    const marks = options.missing ?? (forcedType(options, name) === 'text' ? [] : undefined);
+    const marks = options.missing ?? (forcedType(options, name) === 'text' ? [] : textMarks(witness));
     const sql = readingSql(reading, raw, marks);
     if (!sql) return undefined;
     const tally = new Tally();

@@ -27,19 +27,22 @@ export function sniffDialect(text: string, options: LoadOptions, fileName: strin
   const trials = DELIMITERS.filter((delimiter) => head.includes(delimiter))
     .map(tryDelimiter)
     .filter(isTable);
-  const best = trials.sort((a, b) => score(b) - score(a))[0];
+  const numeric = (trial: Trial): number => Number(hasNumberColumn(usualRows(trial)));
+  const best = trials.sort((a, b) => score(b) - score(a) || numeric(b) - numeric(a))[0];
   if (best) return best.dialect;
   if (!/[^\s,;|]/.test(head)) return tryDelimiter(head.trim()[0] ?? '').dialect;
   const rare = (/\.csv$/i.test(fileName) ? ['~', '^'] : ['~', '^', ' ', ':']).map(tryDelimiter).find(isEvenWithNumbers);
   return (rare ?? tryDelimiter('')).dialect;
 }
 
-function quotingsOf(head: string, { quote }: LoadOptions): Omit<Dialect, 'delimiter'>[] {
+function quotingsOf(head: string, { quote, escape: given }: LoadOptions): Omit<Dialect, 'delimiter'>[] {
   const singles = (head.match(/(?:^|[,;\t|]) ?'[^'\n]*'(?=[,;\t|]|$)/gm)?.length ?? 0) * 2;
   const mostlySingle = singles > 2 && singles > head.split('"').length && singles * 2 > head.split("'").length;
   const mark = quote ?? (mostlySingle ? "'" : '"');
   const doubled = { quote: mark, escape: mark };
-  return mark && head.includes(`\\${mark}`) ? [doubled, { quote: mark, escape: '\\' }] : [doubled];
+  const backslashed = { quote: mark, escape: '\\' };
+  if (!mark || given) return [mark && given === 'backslash' ? backslashed : doubled];
+  return head.includes(`\\${mark}`) ? [doubled, backslashed] : [doubled];
 }
 
 function split(head: string, dialect: Dialect, skip = 0): Trial {

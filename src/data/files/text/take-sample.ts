@@ -3,7 +3,7 @@ import { Problem } from '../../../protocol/problem.ts';
 import type { Layout } from '../grid/find-layout.ts';
 import { bodyFilter, filledRows, type Grid, layoutOf } from '../grid/import-grid.ts';
 import { fillOf } from '../grid/row-shape.ts';
-import { totalLabel } from '../grid/totals.ts';
+import { lacksLabel, totalLabel } from '../grid/totals.ts';
 import type { LoadJob, Row } from '../load-job.ts';
 import { readRange, UTF8 } from './decode.ts';
 import { headOf, textGrid } from './read-text-table.ts';
@@ -82,6 +82,8 @@ export async function takeSample(job: LoadJob): Promise<Sample | undefined> {
   }
   const watchTotals = job.options.totals !== 'keep';
   const totals = watchTotals ? rows.splice(rows.findLastIndex(({ cells }) => totalLabel(cells) === undefined) + 1) : [];
+  const unlabelled = rows.filter((row) => lacksLabel(row, layout.names));
+  if (watchTotals && unlabelled.length === 1 && unlabelled[0] === rows.at(-1)) totals.unshift(...rows.splice(-1));
   const last = all.indexOf(rows.at(-1) as Row);
   const isRow = ({ cells }: Row): boolean => cells.length > 1 || cells[0] !== null;
   const nothingLeftOut = all.slice(0, last + 1).filter(isRow).length === rows.length;

@@ -62,6 +62,10 @@ async function readSheet(sheet: Sheet, workbook: Workbook, job: LoadJob): Promis
     { name: `Sheet ${shown(sheet.name)} of ${job.name}`, rows, unitOf: (column) => findings.units.get(column) },
     job,
   );
+  for (const { columns, notes } of tables) {
+    const durations = columns.filter(({ comment }) => comment === 'in hours').map(({ name }) => name);
+    if (durations.length) notes.push(`Read the durations in ${shownList(durations)} as hours.`);
+  }
   const { count, first } = findings.unsaved;
   if (count) {
     const where = first ? ` (the first is in ${first})` : '';
@@ -75,7 +79,8 @@ async function readSheet(sheet: Sheet, workbook: Workbook, job: LoadJob): Promis
 /** A few lines of text, as on a cover or a read-me sheet. A list of one word or two per row is data. */
 function isNotes({ name }: Sheet, tables: StoredTable[]): boolean {
   return tables.every(({ columns, rowCount }) => {
-    if (rowCount > MOST_NOTE_ROWS || columns.length > 2 || columns.some(({ type }) => type !== 'text')) return false;
+    if (rowCount > MOST_NOTE_ROWS || columns.length > 2) return false;
+    if (columns.some(({ type }) => type !== 'text')) return NOTES_SHEET.test(name) && rowCount < 3;
     const texts = columns.flatMap((column) => [column.name, ...column.stats.values.map(String)]);
     const prose =
       texts.some((text) => text.split(' ').length > 3) ||
