@@ -24,7 +24,7 @@ export function inferRole(facts: ColumnFacts): Role {
     if (words.at(-1) === 'id' || (namedAsId && !repeats)) return { role: 'id' };
     return { role: repeats ? 'category' : 'text' };
   }
-  if (isKey || (namedAsId && !/^(number|num|no)$/i.test(name)) || words.some((word) => CODE_WORDS.has(word))) return { role: 'id' };
+  if (isKey || (namedAsId && !/^(number|num|no)$/i.test(name) && stats.values.every(Number.isInteger)) || words.some((word) => CODE_WORDS.has(word))) return { role: 'id' };
   return { role: 'measure', aggregate: addsUp(facts, words) ? 'sum' : 'mean' };
 }
 
@@ -52,5 +52,7 @@ function addsUp({ name, unit }: ColumnFacts, words: string[]): boolean {
   if (words.at(-1) === 'price') return words.includes('total');
   if (words[0] === 'unit' && words.length > 1 && words[1] !== 'sold') return false;
   if (spelledOut.some((word) => SUMMED_WORDS.has(word))) return true;
+  // A weight adds up when it is freight, which its unit tends to say.
+  if (words.includes('weight')) return words.length > 1 && !words.includes('body');
   return !spelledOut.some((word) => AVERAGED_WORDS.has(word));
 }

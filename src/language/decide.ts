@@ -4,7 +4,7 @@ import type { Obstacle } from './impasse.ts';
 import type { Lexicon } from './lexicon/lexicon.ts';
 import type { Schema } from './lexicon/schema.ts';
 import type { Messages } from './messages.ts';
-import type { Reading } from './read.ts';
+import { isDecisive, MARGIN, MOST_STRAIN, type Reading } from './read.ts';
 import type { Lattice } from './tagging/lattice.ts';
 import type { Tag } from './tagging/tag.ts';
 import { explainUnknown, reworded } from './unknown-words.ts';
@@ -12,16 +12,11 @@ import type { Choice, Verdict } from './verdict.ts';
 
 type Call = Extract<Reading, { outcome: 'call' }>;
 
-/** Plans closer in cost than this are too close to call. */
-const MARGIN = 0.12;
-/** A plan that costs this much more than the plainest wording rests on strained words. */
-const MOST_STRAIN = 2.2;
 const MOST_CHOICES = 3;
 
 /** Answers when one plan accounts for every word and clears the margin; otherwise asks, or says what is in the way. */
 export function decide(readings: Reading[], lattice: Lattice, lexicon: Lexicon, say: Messages): Verdict {
   const [plainest] = readings;
-  const isDecisive = (reading: Reading): boolean => reading.outcome !== 'blocked' || 'choices' in reading.obstacle;
   const best = readings.find(isDecisive);
   if (!plainest) return { outcome: 'decline', text: say.unclear };
   if (plainest.outcome === 'blocked' && (!best || best.cost - plainest.cost > MOST_STRAIN)) return explain(plainest.obstacle, lattice, say);
@@ -103,6 +98,7 @@ export function dateOrderQuestion(column: Extract<Expr, { kind: 'column' }>, que
 function explain(obstacle: Obstacle, { question }: Lattice, say: Messages): Verdict {
   if (obstacle.why === 'noTime') return { outcome: 'decline', text: say.noTime };
   if (obstacle.why === 'unconnected') return { outcome: 'decline', text: say.unconnected(...obstacle.tables) };
+  if (obstacle.why === 'unmatched') return { outcome: 'decline', text: say.unknown([question.slice(obstacle.at.start, obstacle.at.end)]) };
   if (obstacle.why === 'unplaced') {
     const words = obstacle.at && question.slice(obstacle.at.start, obstacle.at.end);
     return { outcome: 'decline', text: words ? say.unplaced(words) : say.unclear, unknown: words ? [words] : undefined };

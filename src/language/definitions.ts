@@ -67,7 +67,7 @@ export function understand(meaning: string, table: string | undefined, definitio
     const { items } = itemsOf(path, lattice);
     if (items.some(({ kind }) => kind === 'unknown')) return undefined;
     try {
-      const composed = compose(items, setScene(items, { ...setting, previous: undefined, cues: new Set(items.flatMap(({ lead }) => lead)) }));
+      const composed = compose(items, setScene(items, { ...setting, previous: undefined, trailing: [], cues: new Set(items.flatMap(({ lead }) => lead)) }));
       if (composed.length > 0 && composed.every(({ kind }) => COMPLETE.has(kind))) return composed.map((item, index) => (index ? item : { ...item, lead: [] }));
     } catch (error) {
       if (!(error instanceof Impasse)) throw error;

@@ -2,9 +2,19 @@ import type { Scalar } from '../protocol/catalog.ts';
 import type { AggregateExpr, AggregateFn, ColumnExpr, Comparator, Condition, Expr } from '../protocol/query.ts';
 
 type Node = Expr | Condition;
+type Tree = Record<string, unknown>;
 
+/** Fields that hold no expression of this query. */
+const OPAQUE = new Set(['query', 'period', 'values', 'lead', 'at', 'frame']);
+
+/** Equal as plain data; a field that is undefined counts as absent. */
 export function same(a: unknown, b: unknown): boolean {
-  return a === b || JSON.stringify(a) === JSON.stringify(b);
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  const [left, right] = [a as Tree, b as Tree];
+  for (const key in left) if (!same(left[key], right[key])) return false;
+  for (const key in right) if (right[key] !== undefined && left[key] === undefined) return false;
+  return true;
 }
 
 export function unique<T>(values: T[]): T[] {
@@ -14,8 +24,15 @@ export function unique<T>(values: T[]): T[] {
 /** Every expression and condition in a tree, but for those inside its subqueries. */
 export function nodesOf(root: unknown, found: Node[] = []): Node[] {
   if (typeof root !== 'object' || root === null) return found;
+  if (Array.isArray(root)) {
+    for (const child of root) nodesOf(child, found);
+    return found;
+  }
   if ('kind' in root) found.push(root as Node);
-  for (const [key, child] of Object.entries(root)) if (key !== 'query' && key !== 'period') nodesOf(child, found);
+  for (const key in root) {
+    const child = (root as Tree)[key];
+    if (typeof child === 'object' && !OPAQUE.has(key)) nodesOf(child, found);
+  }
   return found;
 }
 
@@ -24,7 +41,9 @@ export function columnsOf(root: unknown): ColumnExpr[] {
 }
 
 export function tablesOf(root: unknown): string[] {
-  return [...new Set(nodesOf(root).flatMap((node) => ('table' in node && node.table !== undefined ? [node.table] : [])))];
+  const tables: string[] = [];
+  for (const node of nodesOf(root)) if ('table' in node && node.table !== undefined && !tables.includes(node.table)) tables.push(node.table);
+  return tables;
 }
 
 export function isAggregated(root: Node | undefined): boolean {
@@ -37,7 +56,7 @@ export function replaceIn<T>(root: T, replace: (expr: Expr) => Expr | undefined)
   if (typeof root !== 'object' || root === null) return root;
   const replacement = 'kind' in root ? replace(root as Expr) : undefined;
   if (replacement) return replacement as T;
-  return Object.fromEntries(Object.entries(root).map(([key, child]) => [key, key === 'query' || key === 'period' ? child : replaceIn(child, replace)])) as T;
+  return Object.fromEntries(Object.entries(root).map(([key, child]) => [key, OPAQUE.has(key) ? child : replaceIn(child, replace)])) as T;
 }
 
 export function literal(value: Scalar): Expr {

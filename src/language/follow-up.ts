@@ -6,7 +6,7 @@ import { aggregate, anyOf, columnsOf, countRows, isAggregated, isPeriod, literal
 import { unplaced } from './impasse.ts';
 import type { Filter, Intent, Noun } from './intent.ts';
 import { type Item, type Link, leads } from './item.ts';
-import { namesRows } from './lexicon/table-traits.ts';
+import { namesRows, traitsOf } from './lexicon/table-traits.ts';
 import { isNoun } from './rules/rule.ts';
 import type { Scene } from './scene.ts';
 import { isMeasure, isTime } from './term-facts.ts';
@@ -16,15 +16,23 @@ const namesNothing = (noun: Noun): boolean => same(noun.expr, countRows());
 /** Whether a question leans on the one before. One that stands by itself inherits nothing. */
 export function leansOnLast(items: Item[], trailing: Link[], cues: ReadonlySet<Link>): boolean {
   const [first] = items;
+  if (items.some((item, at) => item.kind === 'position' && items[at + 1]?.kind === 'entity') && !cues.has('refer') && !cues.has('only')) return false;
   const named = (item: Item): boolean => (isNoun(item) && item.kind !== 'ask' && !(item.kind === 'term' && namesNothing(item)) && !(item.kind === 'entity' && item.unnamed)) || item.kind === 'frame';
   const asked = items.filter((item) => named(item) && !leads(item, 'by', 'each', 'per', 'across', 'split', 'of', 'in', 'from', 'with', 'verb', 'to') && !('verbal' in item && item.verbal));
   const opening = items.findIndex(named);
   const pointsBack = items.some((item, at) => {
     const isFirstNoun = opening < 0 || at <= opening;
-    const isThatOne = item.lead.at(-1) === 'it' && (leads(item, 'in', 'of', 'does', 'from') || at === 0) && isNoun(item);
+    const isThatOne = item.lead.at(-1) === 'it' && (leads(item, 'in', 'of', 'does', 'from') || at === 0 || !leads(item, 'that')) && isNoun(item);
     return (leads(item, 'refer') && (isFirstNoun || (!leads(item, 'their') && !items.slice(0, at).some((other) => other.kind === 'entity' || other.kind === 'condition') && !leads(item, 'that', 'than', 'versus')))) || (leads(item, 'it') && !leads(item, 'that') && isFirstNoun) || (leads(item, 'it') && at === 0) || (isThatOne && item.kind !== 'ask' && !('verbal' in item && item.verbal));
   });
   const endsBack = (trailing.includes('refer') || trailing.includes('it') || trailing.includes('there')) && !(items.filter(({ kind }) => kind === 'entity').length > 1 || (trailing.includes('there') && trailing.includes('is')) || (items.some(({ kind }) => kind === 'entity' || kind === 'condition') && trailing.includes('in') && !trailing.includes('there')));
+  // A pronoun needs two nouns before it to have its antecedent in this question.
+  const pronoun = trailing.includes('them') ? items.length : items.findIndex((item) => leads(item, 'them'));
+  const isLoosePronoun = pronoun >= 0 && items.slice(0, pronoun).filter((item) => item.kind === 'entity').length < 2 && !items.slice(0, pronoun + 1).some((item, at) => at > 0 && (item.kind === 'condition' || leads(item, 'and', 'comma', 'stop', 'that')));
+  const isLooseEach = trailing.includes('each') && items.filter(named).length < 2;
+  const lone = items.filter(({ kind }) => kind !== 'ask');
+  const isLoneColumn = lone.length === 1 && lone.every((first) => first.kind === 'term' && !isAggregated(first.expr) && !first.modifiers && !leads(first, 'show', 'list') && !(leads(first, 'is') && first.plural));
+  if (isLoosePronoun || isLooseEach || isLoneColumn) return true;
   if (pointsBack || endsBack || cues.has('instead') || cues.has('remove') || items.some((item) => leads(item, 'there') && !leads(item, 'is'))) return true;
   if (leads(first, 'also', 'versus') || trailing.includes('also') || (first && leads(first, 'split') && asked.length <= 1 && !items.some(({ kind }) => kind === 'term' && items.length > 1))) return true;
   const isWhole = asked.length > 0 && leads(first, 'which', 'show', 'list') && items.length > asked.length + Number(first?.kind === 'sort');
@@ -38,9 +46,12 @@ export function leansOnLast(items: Item[], trailing: Link[], cues: ReadonlySet<L
 export function applyFollowUp(previous: Intent, edit: Intent, scene: Scene): Intent {
   const { cues } = scene;
   if (edit.frame) return { ...edit, filters: [...previous.filters, ...edit.filters], mentions: unique([...previous.mentions, ...edit.mentions]), outputs: edit.outputs.length ? edit.outputs : previous.outputs.flatMap(({ expr }) => columnsOf(expr).map((column) => ({ expr: column }))), groups: edit.groups.length ? edit.groups : previous.groups };
-  if (cues.has('remove') && edit.filters.length === 0) return withoutParts(previous, edit, scene);
+  const isLifted = cues.has('all') && edit.outputs.length === 1 && edit.filters.length + edit.groups.length === 0 && previous.filters.some(({ condition }) => same(testedBy(condition), edit.outputs[0]?.expr));
+  if ((cues.has('remove') || isLifted) && edit.filters.length === 0) return withoutParts(previous, edit, scene);
   if (cues.has('remove')) unplaced();
   const intent: Intent = { ...previous, mentions: unique([...previous.mentions, ...edit.mentions]), keys: [...previous.keys, ...edit.keys], time: edit.time ?? previous.time };
+  if (scene.trailing.includes('both') || (cues.has('both') && edit.filters.length + edit.outputs.length === 0)) unplaced();
+  if (edit.referred) return { ...edit, referred: undefined, within: { intent: previous, subject: edit.referred } };
   const picks = previous.ranking !== undefined || previous.take !== undefined;
   const subject = previous.ranking?.subject ?? subjectOf(previous, scene);
   if (picks && subject && cues.has('refer') && (edit.filters.length > 0 || edit.ranking || (edit.order.some(({ by }) => by) && (previous.ranking?.count ?? previous.take?.count ?? 1) > 1))) {
@@ -51,9 +62,15 @@ export function applyFollowUp(previous: Intent, edit: Intent, scene: Scene): Int
   editFilters(intent, edit, subject, scene);
   editGroups(intent, edit, scene);
   editOutputs(intent, edit, subject, scene);
+  const isPerSubject = scene.trailing.includes('each') || (cues.has('each') && edit.groups.length === 0) || (edit.outputs.length > 0 && !edit.aggregate && previous.outputs.every(({ expr }) => !isAggregated(expr)) && edit.outputs.every(({ expr }) => expr && isMeasure(scene.schema, expr) && !isAggregated(expr) && traitsOf(scene.schema, tablesOf(expr)[0] ?? '').labels.length > 0) && !cues.has('howMuch') && !cues.has('together'));
+  if (isPerSubject && subject && intent.groups.length === 0 && !intent.outputs.some((noun) => sameNoun(noun, subject))) {
+    const listed = previous.outputs.find(({ expr }) => expr && !isMeasure(scene.schema, expr));
+    if (intent.outputs.some(({ expr }) => isAggregated(expr))) intent.groups = [subject];
+    else if (listed || !subject.expr) intent.outputs = distinctNouns([listed ?? { ...subject, byName: true }, ...intent.outputs]);
+  }
   editRanking(intent, previous, edit, subject, scene);
   if (edit.order.length) intent.order = edit.order.map((key) => ({ ...key, by: key.by ?? (key.alphabetical || edit.scales.length ? undefined : previous.order[0]?.by) }));
-  for (const key of ['take', 'window', 'difference', 'pivot', 'distinct', 'everything', 'distribution', 'bins', 'totalled'] as const) if (edit[key] !== undefined) Object.assign(intent, { [key]: edit[key] });
+  for (const key of ['take', 'window', 'difference', 'beats', 'opposed', 'pivot', 'distinct', 'everything', 'distribution', 'bins', 'totalled'] as const) if (edit[key] !== undefined) Object.assign(intent, { [key]: edit[key] });
   if (edit.share) intent.share = edit.share;
   if (edit.chart) intent.chart = { ...previous.chart, ...Object.fromEntries(Object.entries(edit.chart).filter(([, value]) => value !== undefined)) };
   if (same(intent, { ...previous, time: intent.time }) && !cues.has('which') && !cues.has('list')) scene.cost += 0.5;
@@ -159,11 +176,11 @@ function editOutputs(intent: Intent, edit: Intent, subject: Noun | undefined, sc
     const { fn, percentile } = edit.aggregate;
     const changed = before.map(({ expr }): Noun => ({ expr: { ...aggregate(fn, plain(expr) as Expr), percentile } }));
     if (changed.length === 0 || counts) unplaced();
-    intent.outputs = [...intent.outputs.filter((noun) => cues.has('also') || !before.includes(noun)), ...changed];
+    intent.outputs = [...intent.outputs.filter((noun) => cues.has('also') || (!before.includes(noun) && (totals.length > 0 || intent.groups.length > 0 || isAggregated(intent.ranking?.by) || intent.scales.length > 0))), ...changed];
     intent.aggregate = undefined;
     return;
   }
-  const asked = edit.outputs.filter((noun) => !(edit.filters.length + Number(edit.ranking !== undefined) + edit.order.length > 0 && !cues.has('list') && !counts && (sameNoun(noun, subject) || (!noun.expr && noun.table === (subject && homeOf(subject))))));
+  const asked = edit.outputs.filter((noun) => !(edit.ranking && intent.groups.some((group) => sameNoun(group, noun))) && !(edit.filters.length + Number(edit.ranking !== undefined) + edit.order.length > 0 && !cues.has('list') && ((!counts && (sameNoun(noun, subject) || (!noun.expr && noun.table === (subject && homeOf(subject))))) || (!noun.expr && !cues.has('which') && !edit.ranking && tablesOf(intent.outputs).includes(noun.table ?? '')))));
   const wantsList = asked.length === 0 && counts && intent.groups.length === 0 && (cues.has('list') || cues.has('which') || cues.has('show') || edit.ranking !== undefined) && !cues.has('whatAbout') && !cues.has('compare') && !edit.share && !edit.window && !edit.chart && edit.groups.length === 0;
   if (wantsList && subject) intent.outputs = [subject];
   if (asked.length === 0) return;
@@ -206,7 +223,7 @@ function editRanking(intent: Intent, previous: Intent, edit: Intent, subject: No
   }
   const figures = measuresIn(intent, scene);
   const [bound] = figures.flatMap(({ expr }) => (expr?.kind === 'aggregate' && (expr.fn === 'max' || expr.fn === 'min') ? [expr] : []));
-  const isAggregateEdit = !ranking.by && !ranking.count && !ranking.subject && !previous.ranking && figures.length === intent.outputs.length && !scene.cues.has('which') && (bound !== undefined || intent.groups.length === 0 || scene.cues.has('instead'));
+  const isAggregateEdit = !ranking.by && !ranking.count && !ranking.subject && !previous.ranking && figures.length === intent.outputs.length && !scene.cues.has('which') && (bound !== undefined || ranking.isBound === true || intent.groups.length === 0 || scene.cues.has('instead'));
   if (isAggregateEdit && figures.length > 0) {
     intent.outputs = figures.map(({ expr }) => ({ expr: aggregate(ranking.end === 'high' ? 'max' : 'min', plain(expr) as Expr) }));
     return;

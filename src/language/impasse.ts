@@ -5,6 +5,8 @@ export type Rewording = { text: string; at?: Span };
 
 export type Obstacle =
   | { why: 'unplaced'; at?: Span }
+  /** Words that each resemble a column, but together name something else. */
+  | { why: 'unmatched'; at: Span }
   | { why: 'noTime' }
   | { why: 'unconnected'; tables: [string, string] }
   | { why: 'whichMeasure' | 'whichJoin' | 'whichAverage' | 'whichPeriod'; choices: Rewording[]; rememberAs?: { table: string; phrase: string } };

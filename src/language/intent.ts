@@ -1,16 +1,16 @@
 import type { ChartRequest } from '../protocol/chart.ts';
-import type { AggregateExpr, ColumnExpr, Direction, Expr } from '../protocol/query.ts';
+import type { AggregateExpr, ColumnExpr, Comparator, Direction, Expr } from '../protocol/query.ts';
 import type { End, Item, MeaningOf, Span } from './item.ts';
 
 /** Something asked for: an expression, or without one the rows of `table`. */
-export type Noun = { expr?: Expr; table?: string; plural?: boolean; at?: Span };
+export type Noun = { expr?: Expr; table?: string; plural?: boolean; byName?: boolean; at?: Span };
 
 export type Filter = Omit<MeaningOf<'condition'>, 'kind'> & {
   /** What a condition on a total is about: "customers" in "customers with over 5 orders". */
   subject?: Noun;
 };
 
-export type Ranking = { end: End; by?: Expr; count?: number; offset?: number; subject?: Noun };
+export type Ranking = { end: End; by?: Expr; count?: number; offset?: number; subject?: Noun; isBound?: boolean; judges?: boolean };
 
 /** What a question asks, before it is settled into a Query. A follow-up edits this. */
 export type Intent = {
@@ -27,6 +27,8 @@ export type Intent = {
   filters: Filter[];
   /** Only the `subject`s that another question picks: "of those". */
   within?: { intent: Intent; subject: Noun };
+  /** A column that points back at the last answer: "that type". */
+  referred?: Noun;
   /** An aggregate that was named apart from its column: "on average". */
   aggregate?: Pick<AggregateExpr, 'fn' | 'percentile'>;
   ranking?: Ranking;
@@ -37,6 +39,8 @@ export type Intent = {
   window?: Omit<MeaningOf<'window'>, 'kind'>;
   /** The two sides of a filter are to be subtracted or divided. */
   difference?: '-' | '/';
+  /** The first side of a filter must be above or below the second: "more in May than in June". */
+  beats?: Comparator;
   chart?: ChartRequest;
   pivot?: boolean;
   distinct?: boolean;

@@ -21,6 +21,7 @@ export type Link =
   | 'per'
   | 'across'
   | 'and'
+  | 'but'
   | 'or'
   | 'both'
   | 'versus'
@@ -30,6 +31,7 @@ export type Link =
   | 'stop'
   | 'gloss'
   | 'which'
+  | 'what'
   | 'list'
   | 'show'
   | 'does'
@@ -45,6 +47,7 @@ export type Link =
 export type Cue =
   | 'refer'
   | 'it'
+  | 'them'
   | 'there'
   | 'whatAbout'
   | 'instead'
@@ -65,8 +68,8 @@ export type Channel = keyof Pick<ChartRequest, 'x' | 'y' | 'color' | 'size' | 'f
 export type Meaning =
   | Exclude<LiteralValue, { kind: 'number' }>
   | (Extract<LiteralValue, { kind: 'number' }> & { unit?: string })
-  /** A column, or anything computed from columns. `verbal` marks a column named by a verb: "hired", "earns". */
-  | { kind: 'term'; expr: Expr; plural?: boolean; verbal?: boolean; owner?: string }
+  /** A column, or anything computed from columns. `verbal` marks a column named by a verb: "hired"; `vague` one named in other words. */
+  | { kind: 'term'; expr: Expr; plural?: boolean; verbal?: boolean; vague?: boolean; owner?: string }
   /** A table's rows. Without `table`, those of whichever table the question is about. */
   | { kind: 'entity'; table?: string; plural?: boolean; verbal?: boolean; unnamed?: boolean }
   | { kind: 'value'; column: ColumnExpr; values: Scalar[] }
@@ -79,12 +82,14 @@ export type Meaning =
   | { kind: 'aggregate'; fn: AggregateFn; percentile?: number }
   | { kind: 'count' }
   | { kind: 'distinct' }
-  /** amount: "most orders". common: "most frequent". rank: "top", "best". value: "highest". bound: "maximum". */
-  | { kind: 'extreme'; end: End; sense: 'amount' | 'common' | 'rank' | 'value' | 'bound'; by?: Expr; count?: number; offset?: number }
+  /** amount: "most orders". common: "most frequent". rank: "top", "best". value: "highest". bound: "maximum".
+   * One that `judges` ("best", "worse") points the other way where less is better.
+   */
+  | { kind: 'extreme'; end: End; sense: 'amount' | 'common' | 'rank' | 'value' | 'bound'; by?: Expr; count?: number; offset?: number; judges?: boolean }
   /** `by` is the column that an adjective implies; `open` waits for a "than"; `trailing` follows its number. */
-  | { kind: 'comparator'; op: Comparator; by?: Expr; open?: boolean; trailing?: boolean }
+  | { kind: 'comparator'; op: Comparator; by?: Expr; open?: boolean; trailing?: boolean; judges?: boolean }
   | { kind: 'between' }
-  | { kind: 'not'; sense: 'not' | 'no' | 'except' }
+  | { kind: 'not'; sense: 'not' | 'no' | 'never' | 'except' }
   | { kind: 'missing' }
   | { kind: 'present' }
   | { kind: 'match'; mode: 'contains' | 'starts' | 'ends' }
@@ -97,6 +102,8 @@ export type Meaning =
   | { kind: 'shift'; grain: Grain; offset: number }
   | { kind: 'unit'; unit: string }
   | { kind: 'times' }
+  /** "new", which counts rows by the date that they came about. */
+  | { kind: 'fresh' }
   | { kind: 'share' }
   | { kind: 'operator'; op: '+' | '-' | '*' | '/' }
   /** "difference between A and B", "ratio of A to B". */
@@ -107,11 +114,13 @@ export type Meaning =
   | { kind: 'bins'; width?: number; count?: number }
   | { kind: 'distribution' }
   | { kind: 'pivot' }
+  /** "the relationship between": two columns set against each other. */
+  | { kind: 'against' }
   | ({ kind: 'chart'; type?: ChartType } & Pick<ChartRequest, 'layout' | 'orientation'>)
   | { kind: 'channel'; channel: Channel; expr?: Expr }
-  | { kind: 'ask'; about: 'who' | 'when' | 'where' }
+  | { kind: 'ask'; about: 'who' | 'when' | 'where' | 'name' }
   /** "type" in "weather type": adds nothing beside a noun. */
-  | { kind: 'generic'; after: 'any' | 'category' | 'measure' | 'value' }
+  | { kind: 'generic'; after: 'any' | 'category' | 'measure' | 'value' | 'number' }
   /** A verb that only relates things: "belongs", "produced". */
   | { kind: 'relating'; neutral: boolean; form: 'base' | 'present' | 'participle' }
   | { kind: 'frame'; frame: Frame; args: Record<string, unknown> }

@@ -8,6 +8,7 @@ import { frameCall } from './assembly/frame-call.ts';
 import { gather } from './assembly/gather.ts';
 import { settle } from './assembly/settle.ts';
 import { compose } from './compose.ts';
+import { same } from './expressions.ts';
 import { applyFollowUp, leansOnLast } from './follow-up.ts';
 import { Impasse, type Obstacle, unplaced } from './impasse.ts';
 import type { Intent } from './intent.ts';
@@ -27,58 +28,107 @@ export type Reading = { path: Path; cost: number } & (
   | { outcome: 'blocked'; obstacle: Obstacle }
 );
 
-/** Rules can lower a path's cost by about this much, so a dearer path may still win. */
-const MOST_BONUS = 2;
+/** A path whose rules have run, so that its cost can only rise from here. */
+type Draft = { path: Path; cost: number; items: Item[]; scene: Scene };
 
-/** Every reading worth weighing, cheapest first. */
+/** Plans closer in cost than this are too close to call. */
+export const MARGIN = 0.12;
+/** A plan that costs this much more than the plainest wording rests on strained words. */
+export const MOST_STRAIN = 1.6;
+/** The most that rules take off a path's cost: for each value beside its column, for searched text, and for the rest. */
+const MOST_BONUS = { value: 0.5, text: 1.5, rest: 0.7 };
+
+export function isDecisive(reading: Reading): boolean {
+  return reading.outcome !== 'blocked' || 'choices' in reading.obstacle || reading.obstacle.why === 'unmatched';
+}
+
+/** The readings that could win or tie, cheapest first. Paths are worked out only as far as they stay in the race. */
 export function readAll(lattice: Lattice, setting: Setting): Reading[] {
   const readings: Reading[] = [];
-  let best = Number.POSITIVE_INFINITY;
-  for (const path of bestPaths(lattice, setting.schema, setting.previous ? tablesIn(setting.previous) : [])) {
-    if (path.cost - MOST_BONUS > best) break;
-    const reading = read(path, lattice, setting);
-    if (reading.outcome === 'call') best = Math.min(best, reading.cost);
-    readings.push(reading);
+  const drafts: Draft[] = [];
+  const paths = bestPaths(lattice, setting.schema, setting.previous ? tablesIn(setting.previous) : [])
+    .map((path) => ({ path, floor: path.cost - mostBonus(path) }))
+    .sort((a, b) => b.floor - a.floor);
+  let limit = Number.POSITIVE_INFINITY;
+  while (true) {
+    const [floor, drafted] = [paths.at(-1)?.floor ?? Number.POSITIVE_INFINITY, drafts.at(-1)?.cost ?? Number.POSITIVE_INFINITY];
+    if (Math.min(floor, drafted) >= limit) return readings.sort((a, b) => a.cost - b.cost);
+    const next = drafted <= floor ? assemble(drafts.pop() as Draft) : draft((paths.pop() as { path: Path }).path, lattice, setting);
+    if ('outcome' in next) {
+      readings.push(next);
+      limit = Math.min(limit, next.cost + (isDecisive(next) ? MARGIN : MOST_STRAIN + MARGIN));
+    } else drafts.splice(drafts.findLastIndex(({ cost }) => cost > next.cost) + 1, 0, next);
   }
-  return readings.sort((a, b) => a.cost - b.cost);
 }
 
-function read(path: Path, lattice: Lattice, setting: Setting): Reading {
+function mostBonus({ tags }: Path): number {
+  const kinds = tags.flatMap(({ meanings }) => meanings.map(({ kind }) => kind));
+  const pairs = kinds.filter((kind, at) => kind === 'value' && [kinds[at - 1], kinds[at + 1]].some((other) => other === 'term' || other === 'not' || other === 'entity')).length;
+  const searches = kinds.includes('raw') || kinds.includes('quoted');
+  return MOST_BONUS.rest + pairs * MOST_BONUS.value + (searches ? MOST_BONUS.text : 0);
+}
+
+function draft(path: Path, lattice: Lattice, setting: Setting): Draft | Reading {
   const { items: tagged, trailing } = itemsOf(path, lattice);
   const cues = new Set([...tagged.flatMap(({ lead }) => lead), ...trailing]);
-  const items = withoutGlossedWords(tagged);
-  const words = items.filter(({ kind }) => kind === 'unknown');
+  const known = withoutGlossedWords(tagged);
+  const words = known.filter(({ kind }) => kind === 'unknown');
   if (words.length > 0) return { path, cost: path.cost, outcome: 'unknown', words };
   const isSmallTalk = cues.has('help') || cues.has('greeting') || cues.has('thanks');
-  if (items.length === 0 && (isSmallTalk || (!setting.previous && !cues.has('everything')))) return { path, cost: path.cost, outcome: 'chat', cues };
-
-  const cost = path.cost - (tagged.length - items.length) * (UNKNOWN_COST - 1);
-  let scene = setScene(items, { ...setting, cues, previous: undefined });
+  if (known.length === 0 && (isSmallTalk || (!setting.previous && !cues.has('everything')))) return { path, cost: path.cost, outcome: 'chat', cues };
+  const cost = path.cost - (tagged.length - known.length) * (UNKNOWN_COST - 1);
   try {
-    const followUp = setting.previous !== undefined && leansOnLast(outline(items, { ...setting, cues }), trailing, cues);
-    if (followUp) scene = setScene(items, { ...setting, cues });
-    const asked = gather(compose(items, scene), scene);
-    const intent = scene.previous ? applyFollowUp(scene.previous, asked, scene) : asked;
+    refuseSkippedNouns(path, lattice);
+    let scene = setScene(known, { ...setting, cues, trailing });
+    let items = compose(known, scene);
+    if (setting.previous && !leansOnLast(items, trailing, cues)) {
+      scene = setScene(known, { ...setting, cues, trailing, previous: undefined });
+      items = compose(known, scene);
+    }
     if (!scene.previous && (cues.has('remove') || trailing.includes('than') || trailing.includes('or'))) unplaced();
-    const call = intent.frame ? frameCall(intent, intent.frame, scene) : queryCall(intent, scene);
-    return { path, cost: cost + scene.cost, outcome: 'call', call, intent, followUp, remarks: scene.remarks };
+    return { path, cost: cost + scene.cost, items, scene: { ...scene, cost: 0 } };
   } catch (error) {
-    const obstacle = error instanceof Impasse ? error.obstacle : error instanceof Problem ? ({ why: 'unplaced' } as const) : undefined;
-    if (!obstacle) throw error;
-    return { path, cost: cost + Math.max(0, scene.cost), outcome: 'blocked', obstacle };
+    return blocked(error, path, cost);
   }
 }
 
-/** The fragments as they would be in a follow-up, to judge whether the question is one. */
-function outline(items: Item[], known: Parameters<typeof setScene>[1]): Item[] {
-  return compose(items, setScene(items, known));
+function assemble({ path, cost, items, scene }: Draft): Reading {
+  try {
+    const asked = gather(items, scene);
+    const intent = scene.previous ? applyFollowUp(scene.previous, asked, scene) : asked;
+    const call = intent.frame ? frameCall(intent, intent.frame, scene) : queryCall(intent, scene);
+    return { path, cost: cost + scene.cost, outcome: 'call', call, intent, followUp: scene.previous !== undefined, remarks: scene.remarks };
+  } catch (error) {
+    return blocked(error, path, Math.max(cost + scene.cost, isQuestion(error) ? 0 : path.cost));
+  }
+}
+
+function isQuestion(error: unknown): boolean {
+  return error instanceof Impasse && 'choices' in error.obstacle;
+}
+
+function blocked(error: unknown, path: Path, cost: number): Reading {
+  if (error instanceof Impasse) return { path, cost, outcome: 'blocked', obstacle: error.obstacle };
+  if (error instanceof Problem) return { path, cost, outcome: 'blocked', obstacle: { why: 'unplaced' } };
+  throw error;
+}
+
+/** In "revenue by make", "make" is a noun that the data lacks and not a command. */
+function refuseSkippedNouns({ tags }: Path, { tokens }: Lattice): void {
+  for (const [at, tag] of tags.entries()) {
+    const before = tags[at - 1];
+    const needsNoun = before?.links.some((link) => /^(by|per|each|article|of|from|their)$/.test(link)) || /count|aggregate/.test(before?.meanings[0]?.kind ?? '');
+    const isLast = tags.slice(at + 1).every(({ links, meanings }) => meanings.length === 0 && (links.length === 0 || links.includes('stop')));
+    const dangles = isLast && tag.links.some((link) => link === 'per' || link === 'by') && before?.meanings[0]?.kind !== 'relating' && !(before?.meanings[0] && 'verbal' in before.meanings[0] && before.meanings[0].verbal);
+    if ((needsNoun && tag.links.includes('show') && !tag.links.includes('is') && !before?.links.includes('it')) || dangles) unplaced({ at: { start: tokens[tag.from]?.start ?? 0, end: tokens.at(dangles ? -1 : tag.to - 1)?.end ?? 0 } });
+  }
 }
 
 function queryCall(intent: Intent, scene: Scene): ToolCall {
   const settled = settle(intent, scene);
   const query = buildQuery(settled, scene);
   const { fields } = planQuery(query, { catalog: scene.schema.catalog, calendar: scene.calendar, language: scene.language });
-  const isField = (value: unknown): boolean => typeof value !== 'object' || fields.some(({ expr }) => JSON.stringify(expr) === JSON.stringify(value));
+  const isField = (value: unknown): boolean => typeof value !== 'object' || fields.some(({ expr }) => same(expr, value));
   const chart = settled.chart && Object.fromEntries(Object.entries(settled.chart).filter(([, value]) => value !== undefined && isField(value)));
   const dimensions = fields.filter(({ kind, hidden }) => kind === 'dimension' && !hidden);
   const pivot = settled.pivot ? (dimensions.length > 1 ? dimensions.at(-1)?.expr : unplaced()) : undefined;
@@ -87,9 +137,9 @@ function queryCall(intent: Intent, scene: Scene): ToolCall {
 
 /** In "total GDP (population times GDP per capita)" the formula says what the unknown words before it mean. */
 function withoutGlossedWords(items: Item[]): Item[] {
-  const gloss = items.findIndex((item) => leads(item, 'gloss') || (item.kind === 'bracket' && item.side === 'open'));
+  const gloss = items.findIndex((item) => leads(item, 'gloss', 'comma') || (item.kind === 'bracket' && item.side === 'open'));
   const first = items.findIndex(({ kind }) => kind === 'unknown');
-  if (first < 0 || gloss < first || !items.slice(gloss).some(({ kind }) => kind === 'operator')) return items;
+  if (first < 0 || gloss < first || !items.slice(gloss).some(({ kind }) => kind === 'operator') || items.slice(gloss).filter(({ kind }) => kind === 'term').length < 2) return items;
   const end = items.findIndex((item, at) => at > first && (item.kind !== 'unknown' || item.lead.length > 0));
   const isTheFigure = !leads(items[first], 'by', 'each', 'per', 'in', 'from', 'with', 'that') && !(items[end]?.lead.length === 0 && ['entity', 'value'].includes(items[end]?.kind ?? '')) && !items.slice(0, gloss).some((item, at) => item.kind === 'term' && (at === end || at < first) && item.lead.length === 0);
   return isTheFigure ? items.toSpliced(first, end - first) : items;

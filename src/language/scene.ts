@@ -18,6 +18,8 @@ export type Scene = {
   joinChoices: ReadonlyMap<string, string>;
   /** Every link in the question, wherever it stood. */
   cues: ReadonlySet<Link>;
+  /** The links after the last item. */
+  trailing: readonly Link[];
   previous?: Intent;
   /** The table whose rows are counted when the question names none. */
   focus?: string;
@@ -26,6 +28,8 @@ export type Scene = {
   /** The two columns that "how long" runs between. */
   span?: { from: ColumnExpr; to: ColumnExpr };
   isChart: boolean;
+  /** "borrowed 5 times" counts what happened to rows rather than the rows. */
+  countsEvents: boolean;
   cost: number;
   remarks: Remark[];
 };
@@ -37,7 +41,7 @@ export function tablesIn(intent: Intent): string[] {
   return [...new Set([...nouns, ...tablesOf([intent.outputs, intent.groups, intent.filters, intent.ranking?.by]), ...intent.mentions])];
 }
 
-export function setScene(items: Item[], known: Pick<Scene, 'schema' | 'calendar' | 'language' | 'joinChoices' | 'cues' | 'previous'>): Scene {
+export function setScene(items: Item[], known: Pick<Scene, 'schema' | 'calendar' | 'language' | 'joinChoices' | 'cues' | 'trailing' | 'previous'>): Scene {
   const { schema, previous } = known;
   const own = tablesOf(items);
   const named = [...new Set([...own, ...(previous ? tablesIn(previous) : [])])];
@@ -59,7 +63,8 @@ export function setScene(items: Item[], known: Pick<Scene, 'schema' | 'calendar'
     focus: ranked[0],
     time: hinted ?? usual ?? times[0],
     span: spanOf(schema, times, usual),
-    isChart: items.some(({ kind }) => kind === 'chart' || kind === 'channel'),
+    isChart: items.some(({ kind }) => kind === 'chart' || kind === 'channel' || kind === 'against'),
+    countsEvents: items.some(({ kind }) => kind === 'times' || kind === 'multiple') && items.some((item) => item.kind === 'relating' && item.form === 'participle' && item.lead.includes('is')),
     cost: 0,
     remarks: [],
   };

@@ -68,7 +68,7 @@ export function unitOf(schema: Schema, expr: Expr): (typeof UNITS)[number] | und
   if (expr.kind !== 'column') return undefined;
   const words = rawWords(expr.column);
   const spelled = words.map(singular);
-  if (spelled.includes('age') || /年龄/.test(expr.column)) return UNITS.find(({ unit }) => unit === 'year');
+  if (spelled.includes('age') || /年龄/.test(expr.column)) return UNITS.find(({ unit }) => unit === 'age');
   const per = spelled.indexOf('per');
   const own = (per < 0 ? spelled : spelled.slice(0, per)).filter((word, at) => word !== 'min' || words[at] === 'mins' || /duration|time|wait|delay|length/i.test(expr.column));
   return UNITS.find((candidate) => candidate.words.split('|').some((word) => own.includes(word) || (/\p{sc=Han}{2}/u.test(word) && expr.column.includes(word)) || expr.column.includes(`${word}数`)));

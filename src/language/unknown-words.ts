@@ -54,7 +54,7 @@ function nearSpellings(span: Span, question: string, names: string[]): Rewording
       if (!hasChinese(typed)) return typed.length > 3 && Math.abs(name.length - typed.length) < 3 && slipsBetween(typed, fold(name)) <= (typed.length > 6 ? 2 : 1) ? [{ text: name, at: span }] : [];
       for (let start = Math.max(0, span.end - name.length); start <= span.start && name.length > 1; start++) {
         const at = { start, end: start + name.length };
-        if (at.end <= question.length && slipsBetween(question.slice(start, at.end), name) === 1) return [{ text: name, at }];
+        if (at.end <= question.length && slipsBetween(question.slice(start, at.end), name) <= 1) return [{ text: name, at }];
       }
       return [];
     }),

@@ -66,7 +66,8 @@ export function buildQuery(settled: Intent, scene: Scene): Query {
     distinct: isDistinct || undefined,
     ...orderAndLimit(intent, fields, scene),
   };
-  if (query.unpivot && columnsOf([fields, filters]).some(({ column }) => query.unpivot?.columns.includes(column))) unplaced();
+  const isMuddled = columnsOf([fields, filters]).some(({ column }) => query.unpivot?.columns.includes(column)) || measures.some((measure) => same(measure, countRows(root)));
+  if (query.unpivot && isMuddled) unplaced();
   return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== undefined && !(Array.isArray(value) && value.length === 0))) as Query;
 }
 
@@ -152,7 +153,7 @@ function groupFields(nouns: Noun[], subjects: Noun[], { schema }: Scene): Field[
 
 function rowFields(nouns: Noun[], intent: Intent, { schema }: Scene): Field[] {
   const [only, another] = nouns;
-  const isWhole = (noun: Noun): boolean => intent.everything === true || (nouns.every(({ expr }) => !expr) && noun === only && !intent.window);
+  const isWhole = (noun: Noun): boolean => intent.everything === true || (nouns.every(({ expr }) => !expr) && noun === only && !intent.window && !noun.byName);
   if (only && !only.expr && !another && isWhole(only)) {
     const foreign = unique([intent.ranking?.by, ...intent.order.map(({ by }) => by)].flatMap((expr) => (expr && (expr.kind !== 'column' || expr.table !== only.table) && expr.kind !== 'number' ? [expr] : [])));
     return [...allColumns(schema, only.table ?? ''), ...foreign.map((expr) => ({ expr }))];

@@ -1,5 +1,6 @@
 import type { Condition } from '../../protocol/query.ts';
-import { allOf, countRows, isAggregated, isPeriod, negate, tablesOf } from '../expressions.ts';
+import { areAlternatives, exclude } from '../rules/qualifiers.ts';
+import { allOf, anyOf, same, countRows, isAggregated, isPeriod, negate, tablesOf, testedBy } from '../expressions.ts';
 import { unplaced } from '../impasse.ts';
 import { emptyIntent, type Filter, type Intent, type Noun } from '../intent.ts';
 import { type Item, isTight, leads } from '../item.ts';
@@ -7,7 +8,7 @@ import { traitsOf } from '../lexicon/table-traits.ts';
 import { isNoun } from '../rules/rule.ts';
 import { byGrain, headingsOf, naturalGrain } from '../rules/time.ts';
 import { type Scene, timeOf } from '../scene.ts';
-import { isMeasure } from '../term-facts.ts';
+import { isMeasure, isTime } from '../term-facts.ts';
 import { NounSorter } from './sort-nouns.ts';
 
 /** A filter with what the question says about its place. */
@@ -22,13 +23,19 @@ export function gather(items: Item[], scene: Scene): Intent {
     if (item.kind !== 'absent') {
       for (const { kind, ...filter } of item.modifiers ?? []) placed.push({ filter, index, stance: leads(item, 'is', 'verb', 'from') && index > 0 ? 'predicate' : 'attribute' });
     }
+    // "the same station" compares two things, which no fragment here does.
+    if (leads(item, 'own') && !leads(item, 'each') && !(scene.previous && index === 0)) unplaced(item);
     if (isNoun(item)) nouns.place(item, index, (condition) => placed.push({ filter: { condition }, index, stance: 'predicate' }));
     else if (item.kind === 'condition') placed.push(placeCondition(item, index, nouns, scene));
     else if (item.kind === 'absent') placed.push({ filter: { condition: { kind: 'not', condition: { kind: 'exists', table: item.table, where: allOf((item.modifiers ?? []).map(({ condition }) => condition)) } }, subject: nouns.subjectAt(index) }, index, stance: 'predicate' });
     else placeShape(item, index, items, intent, nouns, scene);
   }
-  const filters = foldIntoAbsences(placed, scene);
-  const share = items.findIndex(({ kind }) => kind === 'share');
+  const filters = joinRivals(foldIntoAbsences(placed, scene), items, scene);
+  const isChange = intent.window?.fn === 'change' || intent.window?.fn === 'growth';
+  // In "by what percent did it change", the percent is that of the change.
+  if (isChange && intent.window && items.some(({ kind }) => kind === 'share')) intent.window.fn = 'growth';
+  const isSpelledOut = items.some((item) => item.kind === 'term' && item.expr.kind === 'arithmetic' && item.expr.op === '/');
+  const share = isChange || intent.difference || isSpelledOut ? -1 : items.findIndex(({ kind }) => kind === 'share');
   const part = share < 0 ? [] : partOfShare(filters, share, items, intent);
   intent.filters = filters.filter((entry) => !part.includes(entry)).map(({ filter }) => filter);
   if (share >= 0) intent.share = { part: part.length ? part.map(({ filter }) => filter) : undefined };
@@ -42,10 +49,13 @@ export function gather(items: Item[], scene: Scene): Intent {
 
 function placeCondition(item: Item<'condition'>, index: number, nouns: NounSorter, scene: Scene): Placed {
   const { kind, at, lead, modifiers, ...filter } = item;
-  if (leads(item, 'or') || (leads(item, 'versus', 'than') && index > 0 && !scene.previous)) unplaced(item);
+  if (leads(item, 'or', 'versus', 'than') && !(scene.previous && !leads(item, 'or')) && !nouns.followsRival(item, index)) unplaced(item);
   const tested = 'of' in item.condition ? scene.schema.column(item.condition.of) : undefined;
   // "by smoker" groups by a flag rather than filtering on it.
   if (tested?.role === 'flag' && (leads(item, 'by', 'each', 'per', 'across') || (leads(item, 'and', 'comma') && !leads(item, 'is', 'with', 'that', 'verb', 'only') && nouns.endsWithColumn(index)))) scene.cost += 0.6;
+  const isValue = item.condition.kind === 'in';
+  if (isValue && (leads(item, 'each', 'per') || (leads(item, 'by', 'which') && testedBy(item.condition)?.kind === 'part')) && !leads(item, 'in', 'of', 'from')) scene.cost += 1;
+  if (isValue && item.lead.at(leads(item, 'article') ? -2 : -1) === 'but') scene.cost += 1.5;
   const isSetting = leads(item, 'in', 'of') && !leads(item, 'is', 'verb', 'with', 'that');
   return { filter: { ...filter, subject: nouns.subjectAt(index, item.condition) }, index, stance: isSetting ? 'setting' : 'predicate' };
 }
@@ -61,6 +71,33 @@ function foldIntoAbsences(placed: Placed[], { schema }: Scene): Placed[] {
     const describesAbsent = search && tables.every((table) => table === search.table || (subject !== undefined && schema.distance(table, search.table) < schema.distance(table, subject)));
     if (!last || !search || !describesAbsent || isAggregated(entry.filter.condition) || entry.filter.condition.kind === 'not' && entry.filter.condition.condition.kind === 'exists') kept.push(entry);
     else last.filter.condition = negate({ ...search, where: allOf([...(search.where ? [search.where] : []), entry.filter.condition]) as Condition });
+  }
+  return kept;
+}
+
+/** No row is both "M" and "F". Said far apart, they are still two sets of rows, never an empty one. */
+function joinRivals(placed: Placed[], items: Item[], scene: Scene): Placed[] {
+  const kept: Placed[] = [];
+  let joins = 0;
+  for (const entry of placed) {
+    const { condition } = entry.filter;
+    const rival = kept.find(({ filter }) => areAlternatives(filter.condition, condition) || exclude(filter.condition, condition, scene) || (condition.kind === 'not' && areAlternatives(filter.condition, condition.condition) && filter.condition.kind === 'in' && filter.condition.values.length === 1));
+    if (!rival) {
+      kept.push(entry);
+      continue;
+    }
+    if (same(rival.filter.condition, condition) || rival.filter.sides?.some((side) => same(side, condition))) continue;
+    if (condition.kind === 'not') {
+      // "A but not B" only makes sense of things that may have both.
+      const [table = ''] = tablesOf(condition);
+      kept.push({ ...entry, filter: { subject: rival.filter.subject, condition: negate({ kind: 'exists', table, where: condition.condition }) } });
+      continue;
+    }
+    const between = items.slice(rival.index + 1, entry.index + 1);
+    if (++joins > 1 || !between.some((item) => leads(item, 'and', 'versus', 'than', 'or'))) unplaced(items[entry.index]);
+    const isCompared = scene.cues.has('compare') || scene.cues.has('than') || between.some((item) => item.kind === 'term' && isMeasure(scene.schema, item.expr));
+    const sides = [...(rival.filter.sides ?? [rival.filter.condition]), condition];
+    rival.filter = { ...rival.filter, condition: anyOf(sides), sides, joined: between.some((item) => leads(item, 'or')) ? 'or' : isCompared && !scene.cues.has('both') ? 'versus' : 'both' };
   }
   return kept;
 }
@@ -99,7 +136,7 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
       const count = item.count ?? nouns.takeCount() ?? (several ? 10 : undefined);
       const by = item.by ?? (item.sense === 'amount' && !items.some((other) => other.kind === 'term' && isMeasure(schema, other.expr)) && !scene.previous ? countRows() : undefined);
       if (by && !item.by) scene.cost += 1;
-      once('ranking', { end: item.end, by, count, offset: item.offset });
+      once('ranking', { end: item.end, by, count, offset: item.offset, isBound: item.sense === 'bound', judges: item.judges });
       return nouns.rankAt(follows ? index + 1 : index, follows);
     }
     case 'position': {
@@ -107,24 +144,36 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
       const time = rows && !(rows.kind === 'entity' && rows.unnamed) && item.pick !== 'random' && !items.some(({ kind }) => kind === 'sort') ? tablesOf(rows).map((table) => traitsOf(schema, table).time)[0] : undefined;
       const count = item.count ?? nouns.takeCount();
       const isOne = rows?.kind === 'entity' ? !rows.plural : rows?.kind === 'term' && !rows.plural;
-      if (rows?.kind === 'term' && !count && !time) scene.cost += 1;
+      if (!rows && item.pick !== 'random' && items.some((other) => other.kind === 'ask' && other.about === 'when')) {
+        once('ranking', { end: item.pick === 'first' ? 'low' : 'high', by: timeOf(scene), count });
+        return nouns.rankAt(index, false);
+      }
+      if (!count && !rows) if (item.pick !== 'random' && (items.length > 1 || scene.previous)) unplaced(item);
+      if (rows?.kind === 'term' && !count && !(time && isTime(schema, rows.expr))) scene.cost += time ? 0.5 : 1.5;
       if (!time) return once('take', { count: count ?? (isOne ? 1 : 10), pick: item.pick === 'first' ? undefined : item.pick });
       once('ranking', { end: item.pick === 'first' ? 'low' : 'high', by: scene.time?.table === time.table ? scene.time : time, count: count ?? (isOne ? undefined : 10) });
       return nouns.rankAt(index + 1, true);
     }
     case 'comparator':
-      if (!item.open || !(isCompared || scene.previous)) unplaced(item);
-      if (items.some((other) => other.kind === 'ask' || leads(other, 'which')) && !scene.cues.has('than')) once('ranking', { end: item.op === '>' ? 'high' : 'low', by: item.by });
-      else if (scene.cues.has('howMuch') || items.some((other) => other.kind === 'term' && isAggregated(other.expr) && other.at.start < item.at.start && index === 1)) intent.difference = '-';
+      if (!item.open || !(isCompared || (scene.previous && (scene.previous.filters.some(({ sides }) => sides) || next?.kind === 'condition')))) unplaced(item);
+      if (scene.cues.has('howMuch') || items.some((other) => other.kind === 'term' && isAggregated(other.expr) && other.at.start < item.at.start && index === 1)) intent.difference = '-';
+      else if (scene.cues.has('than') && isNoun(items[0]) && index > 0 && (leads(items[0], 'which', 'list', 'show') || items[0].kind === 'entity' || (items[0].kind === 'term' && items[0].plural))) intent.beats = item.op;
       if (item.by && !intent.ranking) intent.outputs.push({ expr: item.by });
       return;
     case 'relation':
       return once('difference', item.op === '/' ? '/' : '-');
     case 'sort':
-      intent.order.push({ by: item.by, direction: item.direction, alphabetical: item.alphabetical });
+    {
+      const last = intent.order.at(-1);
+      const isSameKey = last !== undefined && (!last.by || !item.by || same(last.by, item.by));
+      if (isSameKey) intent.order.pop();
+      const known = isSameKey ? last : {};
+      intent.order.push({ by: item.by ?? known.by, direction: item.direction ?? known.direction, alphabetical: item.alphabetical ?? known.alphabetical });
       return;
+    }
     case 'number':
       if (Number.isInteger(item.value) && item.value > 0 && !item.unit && !item.percent && isNoun(next) && (isTight(next) || next.lead.join() === 'of') && !leads(item, 'with', 'than')) return nouns.offerCount(item);
+      if (Number.isInteger(item.value) && leads(item, 'which') && next?.kind === 'extreme') return nouns.offerCount(item);
       return once('number', item);
     case 'distinct':
       intent.distinct = true;
@@ -148,7 +197,12 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
     case 'bins':
       return once('bins', { width: item.width, count: item.count });
     case 'distribution':
+      if (items.some((other) => other.kind === 'term' && other.expr.kind === 'aggregate' && !/^count|sum/.test(other.expr.fn))) scene.cost += 0.3;
       intent.distribution = true;
+      return;
+    case 'against':
+      intent.opposed = true;
+      intent.chart ??= {};
       return;
     case 'pivot':
       intent.pivot = true;
@@ -158,7 +212,7 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
       return;
     case 'channel':
       intent.chart = { ...intent.chart };
-      if (!item.expr) return item.channel === 'facet' || item.channel === 'color' ? nouns.wantChannel(item.channel) : unplaced(item);
+      if (!item.expr) return item.channel === 'facet' || (item.channel === 'color' && items.some(({ kind }) => kind === 'chart')) ? nouns.wantChannel(item.channel) : unplaced(item);
       intent.chart[item.channel] = item.expr;
       (item.channel === 'color' || item.channel === 'facet' ? intent.groups : intent.outputs).push({ expr: item.expr });
       return;

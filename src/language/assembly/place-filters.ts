@@ -1,5 +1,6 @@
 import type { Condition, Expr } from '../../protocol/query.ts';
-import { allOf, negate, tablesOf } from '../expressions.ts';
+import { anyOf, negate, tablesOf } from '../expressions.ts';
+import { unplaced } from '../impasse.ts';
 import type { Filter, Noun } from '../intent.ts';
 import type { Scene } from '../scene.ts';
 import { homeOf, keyOf, picksOneRow } from './grain.ts';
@@ -32,18 +33,20 @@ export function placeFilter(filter: Filter, root: string, asked: Noun | undefine
   const searched = condition.kind === 'not' && condition.condition.kind === 'exists' ? condition.condition : undefined;
   const isThing = (noun: Noun | undefined): noun is Noun => noun !== undefined && (searched ? noun.table !== searched.table : !picksOneRow(schema, [noun], tablesOf(condition)[0]));
   const subject = [filter.subject, asked].find(isThing);
+  if (sides && joined === 'both' && !subject && !sides.every((side) => manySide(side, root, scene)) && sides.some(({ kind }) => kind !== 'in')) return [anyOf(sides)];
   const home = subject && homeOf(subject);
   if (searched && subject && home !== undefined) {
     if (!subject.expr && home === root) return [condition];
     const key = keyOf(schema, subject);
-    if (home === searched.table) return [negate(among(key, home, searched.where ? [searched.where] : []))];
+    if (home === searched.table && !searched.where) unplaced();
+    if (home === searched.table && searched.where) return [picksOneRow(schema, [subject], home) ? negate(searched.where) : negate(among(key, home, [searched.where]))];
     if (!subject.expr || !picksOneRow(schema, [subject], home) && schema.determines(searched.table, home)) return [negate(among(key, home, [searched]))];
   }
-  if (searched?.table === root) return searched.where ? [negate(searched.where)] : [condition];
+  if (searched?.table === root) return searched.where ? [negate(searched.where)] : unplaced();
   if (sides && (joined === 'both' || (joined === 'and' && sides.every((side) => manySide(side, root, scene)) && !tablesOf(sides).some((table) => read.includes(table))))) {
     if (sides.every((side) => manySide(side, root, scene)) && (!subject?.expr || picksOneRow(schema, [subject], root))) return sides.map((side) => placeCondition(side, root, scene));
     if (subject && home !== undefined) return sides.map((side) => among(keyOf(schema, subject), home, [side]));
   }
   const isListed = tablesOf(condition).some((table) => read.includes(table));
-  return [condition.kind === 'not' && !isListed ? placeCondition(condition, root, scene) : (allOf([condition]) ?? condition)];
+  return [condition.kind === 'not' && !isListed ? placeCondition(condition, root, scene) : condition];
 }

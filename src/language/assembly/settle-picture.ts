@@ -25,10 +25,10 @@ export function settlePicture(intent: Intent, scene: Scene): void {
   const continuous = numbers.filter(({ expr }) => expr && (type === 'scatter' || isContinuous(schema, expr)) && !same(expr, intent.chart?.color) && !same(expr, intent.chart?.facet));
   const categories = nouns.filter((noun) => !isRow(noun) && !figures.includes(noun) && !continuous.includes(noun));
   const isTimed = categories.some(({ expr }) => expr && (expr.kind === 'period' || isTime(schema, expr)));
-  const isDrawn = intent.chart !== undefined || intent.distribution === true;
+  const isDrawn = intent.chart !== undefined || intent.distribution === true || ((intent.opposed === true || scene.cues.has('compare')) && numbers.length > continuous.length && numbers.length + figures.length === 2);
   const [first, second, third] = continuous;
 
-  const areTotals = categories.length > 0 && !isDrawn && continuous.every(({ expr }) => expr && addsUp(schema, expr)) && traitsOf(schema, tablesOf(first?.expr)[0] ?? schema.tables[0]?.name ?? '').labels.length === 0;
+  const areTotals = categories.length > 0 && !intent.chart && continuous.every(({ expr }) => expr && addsUp(schema, expr)) && traitsOf(schema, tablesOf(first?.expr)[0] ?? schema.tables[0]?.name ?? '').labels.length === 0;
   const isOpposed = intent.opposed || intent.groups.some((group) => continuous.includes(group)) || scene.cues.has('compare') || (isDrawn && (intent.groups.length === 0 || intent.chart?.color !== undefined));
   if (first?.expr && second?.expr && figures.length === 0 && !intent.ranking && (type === 'scatter' || (!type && isOpposed && !isTimed && !areTotals && !intent.bins))) {
     if (third && !same(third.expr, intent.chart?.size) && type !== 'scatter') unplaced();

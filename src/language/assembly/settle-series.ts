@@ -1,14 +1,15 @@
 import type { Grain, Period } from '../../protocol/period.ts';
-import type { Condition, Expr, WindowExpr } from '../../protocol/query.ts';
+import type { Comparator, Condition, Expr, WindowExpr } from '../../protocol/query.ts';
 import { briefPhrases } from '../../query/describe.ts';
 import { planQuery } from '../../query/plan.ts';
 import { periodWords } from '../../query/period-words.ts';
-import { anyOf, aggregate, arithmetic, columnsOf, isAggregated, isPeriod, negate, same, tablesOf, testedBy, where } from '../expressions.ts';
+import { anyOf, aggregate, arithmetic, columnsOf, compare, countRows, isAggregated, isPeriod, negate, same, tablesOf, testedBy, where } from '../expressions.ts';
 import { unplaced } from '../impasse.ts';
 import type { Filter, Intent } from '../intent.ts';
 import { byGrain, headingsOf, naturalGrain } from '../rules/time.ts';
 import { type Scene, timeOf } from '../scene.ts';
-import { isMeasure, isTime } from '../term-facts.ts';
+import { traitsOf } from '../lexicon/table-traits.ts';
+import { aggregated, isMeasure, isTime } from '../term-facts.ts';
 
 const DEFAULT_MOVING_SIZE = 3;
 
@@ -54,6 +55,16 @@ export function timeDimensionIn({ groups, outputs }: Intent, scene: Scene): Expr
 /** "A vs B" becomes a grouping; "how much more in A than B" stays for a subtraction. */
 export function settleSides(intent: Intent, scene: Scene): void {
   const { schema } = scene;
+  const rivals = intent.beats && intent.filters.findLast(({ sides }) => sides?.length === 2);
+  if (intent.beats && rivals?.sides) {
+    const figure = intent.outputs.find(({ expr }) => expr && isMeasure(schema, expr));
+    const [subject] = intent.outputs;
+    const named = figure?.expr ?? (intent.mentions[0] ? countRows(intent.mentions[0]) : traitsOf(schema, scene.focus ?? '').headline) ?? unplaced();
+    const [first, second] = rivals.sides.map((side) => where(aggregated(schema, named), side)) as [Expr, Expr];
+    intent.filters = intent.filters.map((filter) => (filter === rivals ? { condition: compare(intent.beats as Comparator, first, second), subject } : filter));
+    intent.outputs = [...intent.outputs.filter((noun) => noun !== figure), { expr: first }, { expr: second }];
+    return;
+  }
   const isChange = (intent.window?.fn === 'change' || intent.window?.fn === 'growth') && !intent.window.lag && !timeDimensionIn(intent, scene);
   const isAboutTime = ({ condition }: Filter): boolean => isPeriod(condition) || same(testedBy(condition), headingsOf(scene));
   const spanning = isChange || intent.difference ? intent.filters.findLast((filter) => (filter.sides?.length === 2 || isAboutTime(filter)) && endsOf(filter)) : undefined;

@@ -4,8 +4,9 @@ import { giveUp, unplaced } from '../impasse.ts';
 import type { Intent, Noun } from '../intent.ts';
 import { columnExpr } from '../lexicon/schema.ts';
 import { namesRows, traitsOf } from '../lexicon/table-traits.ts';
+import { lessIsBetter } from '../rules/judgement.ts';
 import { type Scene, tablesIn } from '../scene.ts';
-import { addsUp, aggregated, isMeasure, isTime } from '../term-facts.ts';
+import { addsUp, aggregated, isContinuous, isMeasure, isTime } from '../term-facts.ts';
 import { LEVEL_WORDS } from '../words/column-names.ts';
 import { homeOf, picksOneRow } from './grain.ts';
 import { placeCondition } from './place-filters.ts';
@@ -13,12 +14,13 @@ import { settlePicture } from './settle-picture.ts';
 import { settleSides, settleWindow } from './settle-series.ts';
 import { distinctNouns, sameNoun } from './sort-nouns.ts';
 
-const COST = { rowsAsCount: 0.5, rowsAsMoney: 0.3, assumedMeasure: 0.6, onlyMentioned: 0.2 };
+const COST = { rowsAsCount: 0.5, rowsAsGroups: 0.3, rowsAsMoney: 0.3, assumedMeasure: 0.6, onlyMentioned: 0.2 };
 
 /** Makes explicit what a question leaves unsaid: what is counted, what is added up, and what a ranking goes by. */
 export function settle(asked: Intent, scene: Scene): Intent {
   const intent: Intent = { ...asked, ranking: asked.ranking && { ...asked.ranking } };
   if (intent.number) unplaced(intent.number);
+  if (nodesOf([intent.outputs, intent.filters]).some((node) => node.kind === 'aggregate' && isAggregated(node.where))) unplaced();
   settleScales(intent, scene);
   settleOutputs(intent, scene);
   settleSides(intent, scene);
@@ -49,9 +51,9 @@ function settleScales(intent: Intent, scene: Scene): void {
   const figures = measuresIn(intent, scene);
   if (intent.ranking && (!intent.ranking.by || isTime(schema, intent.ranking.by) && intent.ranking.count)) intent.ranking.by = scale.expr;
   else if (intent.ranking && same(columnsOf(intent.ranking.by), columnsOf(scale.expr))) intent.ranking.by = scale.expr;
-  else if (intent.order.some(({ by }) => !by) && !(figures.some(({ expr }) => isAggregated(expr)) && !isAggregated(scale.expr))) intent.order = intent.order.map((key) => ({ ...key, by: key.by ?? scale.expr }));
+  else if (intent.order.some(({ by }) => !by) && !intent.window && !(figures.some(({ expr }) => isAggregated(expr)) && !isAggregated(scale.expr))) intent.order = intent.order.map((key) => ({ ...key, by: key.by ?? scale.expr }));
   else if (intent.window?.fn === 'rank' || isAggregated(scale.expr) || intent.frame) intent.outputs = [...intent.outputs, scale];
-  else if (figures.length || intent.distribution || intent.bins || intent.chart || intent.share || intent.groups.length) intent.groups = [scale, ...intent.groups];
+  else if (figures.length || scene.cues.has('split') || intent.distribution || intent.bins || intent.chart || intent.share || intent.groups.length) intent.groups = [scale, ...intent.groups];
   else if (intent.outputs.every((noun) => !noun.expr) && (schema.column(scale.expr)?.stats.distinct ?? 99) <= 12 && !intent.listing) intent.groups = [scale];
   else {
     intent.outputs = [...intent.outputs, scale];
@@ -65,20 +67,28 @@ function settleScales(intent: Intent, scene: Scene): void {
 /** A question with nothing asked for is about the rows that it mentions. */
 function settleOutputs(intent: Intent, scene: Scene): void {
   const { schema } = scene;
-  const figures = measuresIn(intent, scene).map(({ expr }) => expr);
+  const [rows, count, ...rest] = intent.outputs;
+  const isOwnTotal = rows && !rows.expr && !rows.byName && count && !sameNoun(rows, intent.ranking?.subject) && [count, ...rest].every(({ expr }) => isAggregated(expr) && tablesOf(expr).every((table) => table === rows.table));
+  // "orders with no payment, how many?" counts the orders rather than listing them.
+  if (isOwnTotal && !intent.filters.some(({ condition }) => isAggregated(condition))) intent.outputs = replaceIn([count, ...rest], (expr) => (same(expr, countRows()) ? countRows(rows.table) : undefined));
+  const figures = [...measuresIn(intent, scene).map(({ expr }) => expr), intent.ranking?.by, ...intent.filters.map(({ condition }) => testedBy(condition)).filter(isAggregated)].filter((expr) => expr && isMeasure(schema, expr));
   // "average price per order" is taken over the orders; it does not ask for one line each.
   intent.groups = intent.groups.filter((group) => {
     const isRows = !group.expr || (namesRows(schema, group.expr) && sameNoun(group, intent.per));
     const ofSameRows = figures.length > 0 && tablesOf(figures).every((table) => table === homeOf(group)) && tablesOf(figures).length > 0;
     if (!isRows || !ofSameRows) return true;
-    const isNamed = !sameNoun(group, intent.per) && traitsOf(schema, homeOf(group) ?? '').labels.length > 0 && !intent.chart && !intent.distribution;
-    if (figures.some(isAggregated) && isNamed && intent.groups.length === 1) return true;
+    // "by shop" was asked for; only "per order" and the points of a chart can go unsaid.
+    if (!sameNoun(group, intent.per) && !intent.chart && !intent.distribution && !intent.opposed && figures.some(isAggregated) && !scene.cues.has('across')) {
+      scene.cost += COST.rowsAsGroups;
+      return true;
+    }
+    scene.cost += COST.rowsAsGroups;
     if (!figures.some(isAggregated) && sameNoun(group, intent.per) && traitsOf(schema, homeOf(group) ?? '').isLedger) intent.aggregate ??= { fn: 'mean' };
     else if (!figures.some(isAggregated) && !intent.chart && !intent.distribution && !intent.opposed) intent.outputs = [group, ...intent.outputs];
     return false;
   });
   const subject = intent.ranking?.subject ?? intent.filters.find((filter) => filter.subject)?.subject;
-  const hasFigure = intent.share || intent.window || intent.groups.length > 0 || intent.filters.some(({ joined }) => joined === 'versus');
+  const hasFigure = intent.totalled || intent.share || intent.window || intent.groups.length > 0 || intent.filters.some(({ joined }) => joined === 'versus');
   if (intent.outputs.length > 0 || (hasFigure && !intent.ranking?.subject)) return;
   if (intent.ranking?.by && !subject && isAggregated(intent.ranking.by) && intent.filters.some(({ sides }) => sides)) return;
   const table = intent.mentions[0] ?? scene.focus;
@@ -95,7 +105,7 @@ function settleFigure(intent: Intent, scene: Scene): void {
   const needsFigure = intent.share || intent.window || intent.difference || (intent.totalled && !intent.ranking) || ((intent.groups.length > 0 || intent.pivot) && !isRanked && !intent.filters.some(({ condition }) => isAggregated(condition)));
   if (needsFigure && measuresIn(intent, scene).length === 0) {
     const [first, ...rest] = intent.outputs;
-    const isCountable = first && (!first.expr || (first.plural && (schema.column(first.expr)?.role === 'id' || intent.share?.part !== undefined || (intent.groups.length > 0 && !namesRows(schema, first.expr) && scene.cues.has('by')))));
+    const isCountable = first && !first.byName && (!first.expr || (first.plural && (schema.column(first.expr)?.role === 'id' || intent.share?.part !== undefined || (intent.groups.length > 0 && !namesRows(schema, first.expr) && scene.cues.has('by')))));
     const listsRows = intent.listing || intent.order.length > 0 && rest.length > 0 || intent.everything || (first && intent.groups.some((group) => picksOneRow(schema, [group], homeOf(first))));
     const mustCount = intent.share || intent.window || intent.difference || intent.pivot;
     const isSubject = first !== undefined && intent.groups.length === 0 && (intent.window?.fn === 'rank' || intent.ranking !== undefined) && !intent.difference;
@@ -121,6 +131,7 @@ function settleFigure(intent: Intent, scene: Scene): void {
   const countsRows = isRows || (figure.plural === true && !isAggregated(figure.expr) && schema.column(figure.expr)?.type === 'decimal');
   const table = tablesOf(whole)[0] ?? countedTable(intent, scene);
   const when = allOf(part.map((filter) => placeCondition(filter.condition, table, scene))) ?? unplaced();
+  if (isAggregated(when)) unplaced();
   if (!countsRows && (whole.kind !== 'aggregate' || whole.fn === 'mean')) unplaced();
   const share: Expr = countsRows ? { kind: 'rate', table, when } : arithmetic('/', where(whole, when), whole);
   intent.outputs = intent.outputs.map((noun) => (noun === figure ? { expr: share } : noun));
@@ -154,6 +165,11 @@ function settleRanking(intent: Intent, scene: Scene): void {
   const { schema } = scene;
   const { ranking } = intent;
   if (!ranking) return;
+  const [home] = tablesOf(ranking.by);
+  if (!ranking.subject && ranking.count && home && !isAggregated(ranking.by) && intent.groups.length > 0 && (scene.cues.has('each') || scene.cues.has('per'))) {
+    ranking.subject = { table: home };
+    intent.outputs = [ranking.subject, ...intent.outputs, { expr: ranking.by }];
+  }
   if (!ranking.subject && intent.groups.length > 0 && intent.outputs.every(({ expr }) => expr && isMeasure(schema, expr))) {
     intent.outputs = [...intent.groups, ...intent.outputs];
     ranking.subject = intent.groups.at(-1);
@@ -170,6 +186,7 @@ function settleRanking(intent: Intent, scene: Scene): void {
   if (!ranking.by && intent.window && intent.window.fn !== 'rank') return;
   ranking.by ??= measuresIn(intent, scene)[0]?.expr ?? assumedScale(intent, scene);
   const { by } = ranking;
+  if (ranking.judges && lessIsBetter(schema, by)) ranking.end = ranking.end === 'high' ? 'low' : 'high';
   if (isAggregated(by) || !isMeasure(schema, by) || !subject || picksOneRow(schema, [subject], tablesOf(by)[0])) return;
   const sibling = intent.outputs.find(({ expr }) => expr?.kind === 'aggregate' && same(expr.of, by))?.expr;
   const { isLedger } = traitsOf(schema, tablesOf(by)[0] ?? '');
@@ -224,14 +241,16 @@ function settleTotals(intent: Intent, scene: Scene): void {
     if (intent.chart?.type === 'scatter' || picksOneRow(schema, grain, table) && !totals.some((total) => same(columnsOf(total), columnsOf(expr)))) return false;
     if (totals.length > 0) {
       const isOnlyCounts = totals.every((total) => total.kind === 'aggregate' && /^count/.test(total.fn));
-      return !grain.some((other) => sameNoun(other, noun)) && !(isOnlyCounts && (grain.every((other) => !other) || !isLedger && intent.groups.length === 0));
+      const isAxis = (isOnlyCounts && (grain.every((other) => !other) || (!isLedger && intent.groups.length === 0))) || (!isContinuous(schema, expr) && noun === intent.outputs[0] && !addsUp(schema, expr) && !totals.some((total) => same(columnsOf(total), [expr])));
+      if (isAxis && isContinuous(schema, expr) && isLedger) scene.cost += 1;
+      return !grain.some((other) => sameNoun(other, noun)) && !isAxis;
     }
     if (intent.ranking) return false;
     if (intent.groups.length > 0) return !(intent.listing && !isLedger) && !(others.length > 0 && !isLedger && !intent.chart);
     if (intent.window || intent.share || intent.difference || (intent.chart && others.length > 0)) return true;
     if (others.length > 0) return isLedger && !intent.listing && !noun.plural && !intent.take && others.every((other) => schema.column(other.expr)?.role !== 'id' && homeOf(other) !== undefined) && intent.order.every(({ by }) => !by || same(by, expr)) && addsUp(schema, expr);
     if (intent.listing || intent.distinct || intent.take || intent.order.length > 0 || (noun.plural && !intent.totalled && !(isLedger && addsUp(schema, expr)))) return false;
-    if (isPinned(intent, table, scene)) return false;
+    if (isPinned(intent, table, scene) && !schema.longViews.has(table)) return false;
     return intent.totalled === true ? addsUp(schema, expr) || isLedger : isLedger && (addsUp(schema, expr) || !intent.mentions.includes(table) || !scene.cues.has('of'));
   };
   intent.outputs = distinctNouns(intent.outputs.map((noun) => (bare.includes(noun) && noun.expr && shouldTotal(noun, noun.expr) ? { expr: totals.find((total) => total.kind === 'aggregate' && !total.where && same(total.of, noun.expr) && isAggregated(intent.ranking?.by)) ?? aggregated(schema, noun.expr) } : noun)));
@@ -260,7 +279,8 @@ function countedTable(intent: Intent, scene: Scene): string {
   const grain = [...intent.groups, ...intent.outputs.filter(({ expr }) => !isAggregated(expr)), intent.ranking?.subject];
   const named = tablesIn(intent);
   const finest = named.filter((table) => !picksOneRow(schema, grain, table)).sort((a, b) => Number(schema.determines(b, a)) - Number(schema.determines(a, b)) || Number(intent.mentions.includes(b)) - Number(intent.mentions.includes(a)))[0];
-  if (finest) return finest;
+  const [events, others] = finest !== undefined && scene.countsEvents ? schema.childrenOf(finest) : [];
+  if (finest) return events && !others ? events : finest;
   const home = named[0] ?? scene.focus ?? unplaced();
   const [child, rival] = named.length ? schema.childrenOf(home) : [];
   if (!child) return grain.some((noun) => noun && !noun.expr) ? unplaced() : home;

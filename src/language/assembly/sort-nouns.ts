@@ -1,20 +1,22 @@
 import type { Condition, Expr } from '../../protocol/query.ts';
 import { aggregate, columnsOf, isAggregated, negate, nodesOf, same, tablesOf, unique } from '../expressions.ts';
-import { unplaced } from '../impasse.ts';
+import { giveUp, unplaced } from '../impasse.ts';
 import type { Intent, Noun } from '../intent.ts';
 import { type Item, isTight, leads } from '../item.ts';
 import { columnExpr } from '../lexicon/schema.ts';
 import { namesRows, traitsOf } from '../lexicon/table-traits.ts';
+import { homeOf, picksOneRow } from './grain.ts';
 import { lacks } from '../rules/presence.ts';
+import { areAlternatives } from '../rules/qualifiers.ts';
 import { isNoun } from '../rules/rule.ts';
 import { type Scene, timeOf } from '../scene.ts';
-import { asNumber, isMeasure, isTime } from '../term-facts.ts';
+import { asNumber, isContinuous, isMeasure, isTime } from '../term-facts.ts';
 import { CHINESE_ENDINGS, PERSON_WORDS, PLACE_WORDS } from '../words/column-names.ts';
 
 type Role = 'output' | 'group' | 'scale' | 'aside' | 'spent';
 type Entry = { noun: Noun; role: Role; index: number; item: Item };
 
-const COST = { wrongOwner: 0.7, aside: 0.4, idleVerb: 0.6, ownedGroup: 0.3 };
+const COST = { wrongOwner: 0.3, aside: 0.4, continuousGroup: 0.25, mereLink: 0.9, idleVerb: 0.6, ownedGroup: 0.3 };
 
 /** Decides what each noun is there for: asked for, grouped by, ranked by, or only mentioned. */
 export class NounSorter {
@@ -43,6 +45,11 @@ export class NounSorter {
   subjectAt(index: number, condition?: Condition): Noun | undefined {
     const counted = condition && isAggregated(condition) ? nodesOf(condition).find((node) => node.kind === 'aggregate') : undefined;
     return this.subjectAmong(this.entries.filter((entry) => entry.index < index).reverse(), counted);
+  }
+
+  /** Whether an earlier condition picks another value of the same thing. */
+  followsRival({ condition }: Item<'condition'>, index: number): boolean {
+    return this.items.slice(0, index).some((item) => [item, ...(item.modifiers ?? [])].some((part) => part.kind === 'condition' && areAlternatives(part.condition, condition)));
   }
 
   endsWithColumn(index: number): boolean {
@@ -102,11 +109,11 @@ export class NounSorter {
       return noun.expr ? !isAggregated(noun.expr) && (!isMeasure(schema, noun.expr) || (isTotal && !columnsOf(by).some((column) => same(column, noun.expr)))) : noun.table !== undefined;
     });
     const columns = candidates.filter(({ noun }) => noun.expr && !namesRows(schema, noun.expr));
+    const isOwnRows = (noun: Noun): boolean => picksOneRow(schema, [noun], tablesOf(by)[0] ?? homeOf(noun)) && homeOf(noun) === (tablesOf(by)[0] ?? homeOf(noun));
     const counted = entries.find(({ noun }) => noun.expr?.kind === 'aggregate' && /^count/.test(noun.expr.fn))?.noun.expr;
     const found = candidates.find(({ noun }) => {
-      if (!isTotal || noun.expr) return true;
       // Rows cannot be ranked by a total of themselves.
-      return tablesOf(by).length ? !tablesOf(by).includes(noun.table ?? '') : columns.length === 0;
+      return !isTotal || !isOwnRows(noun) || (columns.length === 0 && (tablesOf(by).length === 0 || noun.expr !== undefined));
     });
     if (found) return found.noun;
     return counted?.kind === 'aggregate' && !same(counted, by) && (counted.of || counted.table) ? { expr: counted.of, table: counted.table } : undefined;
@@ -122,20 +129,24 @@ export class NounSorter {
     if (table === undefined) return unplaced(item);
     const last = this.entries.at(-1);
     const next = this.items[index + 1];
-    const owned = last?.index === index - 1 && leads(item, 'of', 'in') && !leads(item, 'verb', 'with', 'that', 'is') ? this.entries.slice(this.entries.findLastIndex((entry) => entry.item.kind !== 'term') + 1) : [];
+    const owned = last?.index === index - 1 && leads(item, 'in') && !leads(item, 'verb', 'with', 'that', 'is') ? this.entries.slice(this.entries.findLastIndex((entry) => entry.item.kind !== 'term') + 1) : [];
     for (const { noun } of owned) {
       const [home] = tablesOf(noun.expr);
       const isCount = noun.expr?.kind === 'aggregate' && noun.expr.fn === 'count';
-      if (home && home !== table && !isCount && (leads(item, 'of') || !isAggregated(noun.expr))) this.scene.cost += (COST.wrongOwner * (schema.determines(table, home) ? 0.7 : 1)) / owned.length;
+      if (home && home !== table && !isCount && !isAggregated(noun.expr)) this.scene.cost += (COST.wrongOwner * (schema.determines(table, home) ? 0.7 : 1)) / owned.length;
     }
     if (item.verbal) return [{ table }, 'spent'];
     const isDescribed = item.modifiers !== undefined || (next?.kind === 'condition' && !leads(next, 'comma', 'stop') && tablesOf(next.condition).includes(table));
     const isAgent = leads(item, 'by', 'across') && !leads(item, 'each', 'per') && (leads(item, 'verb', 'article', 'all', 'is') || (isDescribed && (item.plural === true || next?.kind === 'condition' && isTight(next))));
     if (leads(item, 'each', 'per', 'by', 'across') && !isAgent) return [{ table }, 'group'];
     if (last?.role === 'group' && last.index === index - 1 && item.lead.join() === 'and') return [{ table }, 'group'];
-    const isFirst = !this.hasOutput() && !leads(item, 'of', 'in', 'from', 'with', 'verb', 'to');
+    const isSetting = item.modifiers !== undefined && !leads(item, 'which', 'list') && this.items.some((other, at) => at > index && other.kind === 'term' && (isAggregated(other.expr) || leads(other, 'comma')) && isMeasure(schema, other.expr));
+    const isFirst = !this.hasOutput() && !isSetting && !leads(item, 'of', 'in', 'from', 'with', 'verb', 'to');
+    if (last?.role === 'spent' && last.item.kind === 'entity' && last.index === index - 1 && item.lead.join() === 'and' && leads(last.item, 'of') && !item.modifiers) unplaced(item);
     const isListed = last?.role === 'output' && leads(item, 'and', 'comma', 'versus') && !leads(item, 'of', 'in', 'from', 'with', 'verb', 'to', 'that');
     const isAsked = item.lead.at(-1) === 'which' && (!this.hasOutput() || leads(item, 'stop', 'comma', 'and') || last?.noun.expr !== undefined && isMeasure(schema, last.noun.expr));
+    const isMereLink = schema.table(table).columns.every(({ name }) => schema.referenceOf(columnExpr(table, name)));
+    if (isMereLink && (isFirst || isAsked)) this.scene.cost += COST.mereLink;
     return [{ table }, isFirst || isListed || isAsked ? 'output' : 'spent'];
   }
 
@@ -149,18 +160,22 @@ export class NounSorter {
     if (follows && last.item.kind === 'entity' && leads(item, 'with', 'owns', 'their') && !isAggregated(expr) && !tablesOf(expr).includes(last.noun.table ?? '')) this.scene.cost += COST.ownedGroup;
     if (item.verbal && !(measure && leads(item, 'by', 'howMuch'))) return this.placeVerb(item, addFilter);
 
-    if (leads(item, 'gloss') && measure && !column) {
+    if ((leads(item, 'gloss') || (leads(item, 'comma') && !leads(item, 'and') && expr.kind === 'arithmetic' && expr.op === '/')) && measure && !column) {
       const glossed = this.entries.findLast(({ noun, role }) => role === 'output' && noun.expr && isMeasure(schema, noun.expr));
       if (glossed) glossed.role = 'spent';
       const fn = glossed?.noun.expr?.kind === 'aggregate' && !isAggregated(expr) ? glossed.noun.expr.fn : undefined;
       return [{ expr: fn ? aggregate(fn, expr) : expr }, 'output'];
     }
     if (leads(item, 'each', 'per', 'by', 'across') && !(leads(item, 'verb') && item.modifiers) && !(leads(item, 'across') && (item.modifiers || leads(item, 'all')) && item.plural)) {
+      if (column && isContinuous(schema, expr) && this.items.some((other) => other !== item && other.kind === 'term' && (isAggregated(other.expr) || (leads(other, 'by', 'each', 'per') && !isMeasure(schema, other.expr))))) this.scene.cost += COST.continuousGroup;
       const isScale = measure && (isAggregated(expr) || !leads(item, 'each', 'per'));
       return [{ expr }, isScale ? 'scale' : 'group'];
     }
     const joinsList = follows && leads(item, 'and', 'comma', 'or') && !leads(item, 'show', 'list', 'which', 'stop', 'with', 'verb');
-    if (joinsList && (last.role === 'group' || last.role === 'scale') && !isAggregated(expr) && (!measure || (leads(item, 'and') && this.hasOutput()))) return [{ expr }, measure ? 'scale' : 'group'];
+    if (joinsList && (last.role === 'group' || last.role === 'scale') && !isAggregated(expr) && (!measure || (leads(item, 'and') && this.hasOutput()))) {
+      if (isContinuous(schema, expr)) this.scene.cost += COST.continuousGroup;
+      return [{ expr }, measure ? 'scale' : 'group'];
+    }
     // "average price and weight" averages both.
     const shared = joinsList && last.role === 'output' && last.noun.expr?.kind === 'aggregate' && last.noun.expr.of && !/^count/.test(last.noun.expr.fn) ? last.noun.expr : undefined;
     if (shared && column && measure && !leads(item, 'article', 'their')) {
@@ -169,14 +184,25 @@ export class NounSorter {
         this.intent.outputs.push({ expr: { ...(other.noun.expr as typeof shared), of: item.expr } });
       }
     }
+    const counted = joinsList && last.role === 'output' && last.noun.expr?.kind === 'aggregate' && last.noun.expr.fn === 'countDistinct';
+    if (counted && column && item.plural && item.lead.join() === 'and' && !measure) expr = aggregate('countDistinct', expr);
+    if (this.entries.some(({ noun, role }) => role === 'output' && same(noun.expr, expr)) && joinsList) this.scene.cost += COST.idleVerb;
     if (leads(item, 'versus') && last?.role === 'output') this.intent.opposed = true;
     if (measure && follows && last.noun.expr && isMeasure(schema, last.noun.expr) && leads(item, 'to', 'with') && !leads(item, 'their', 'and')) this.intent.opposed = true;
     else if (column && leads(item, 'with', 'verb') && !leads(item, 'their', 'and', 'comma', 'show', 'list', 'which') && !item.modifiers && this.entries.length > 0 && this.asksForPresence(item, index)) {
       addFilter(negate(lacks(expr, this.scene)));
       return [{ expr }, 'spent'];
     }
-    if (follows && last.role === 'output' && last.noun.expr && item.lead.length === 0 && !isAggregated(expr) && !isAggregated(last.noun.expr)) this.scene.cost += COST.aside;
-    const isAside = !measure && !leads(item, 'which', 'show', 'list', 'their') && !joinsList && (leads(item, 'of', 'in', 'from', 'verb', 'to', 'with', 'across') || (item.modifiers !== undefined && item.plural === true && this.hasOutput()));
+    if (follows && last.role === 'output' && last.noun.expr && item.lead.length === 0 && !isAggregated(expr)) {
+      // Two guesses side by side, as in "shipping fee", are more likely one thing that the data lacks.
+      if ((item.vague || (last.item.kind === 'term' && last.item.vague)) && !this.scene.isChart) giveUp({ why: 'unmatched', at: { start: last.item.at.start, end: item.at.end } });
+      this.scene.cost += COST.aside;
+    }
+    if (measure && column && this.entries.length > 0 && !this.scene.isChart && !this.intent.opposed && !joinsList && leads(item, 'of', 'in', 'from', 'to', 'is') && !leads(item, 'which', 'show', 'list', 'their', 'comma', 'stop') && !this.items.some(({ kind }) => kind === 'window' || kind === 'share' || kind === 'frame')) {
+      if (item.vague) unplaced(item);
+      this.scene.cost += COST.aside;
+    }
+    const isAside = !measure && !leads(item, 'which', 'show', 'list', 'their') && !joinsList && (leads(item, 'of', 'in', 'from', 'verb', 'to', 'with', 'across') || (leads(item, 'that') && this.hasOutput()) || (item.modifiers !== undefined && item.plural === true && this.hasOutput()));
     return [{ expr }, isAside ? 'aside' : 'output'];
   }
 
@@ -217,6 +243,7 @@ export class NounSorter {
   private placeAside(entry: Entry): void {
     const { intent, scene } = this;
     const expr = entry.noun.expr as Expr;
+    if (entry.item.kind === 'term' && entry.item.vague && !entry.item.modifiers && !entry.item.plural && !scene.isChart) scene.cost += COST.aside;
     const column = scene.schema.column(expr);
     const isSubject = [intent.ranking, ...intent.filters.filter(({ condition }) => isAggregated(condition))].some((owner) => owner?.subject === entry.noun);
     const next = this.items[entry.index + 1];
@@ -224,11 +251,12 @@ export class NounSorter {
     const outputs = this.entries.filter(({ role }) => role === 'output');
     const isFigure = outputs.some(({ noun }) => noun.expr && isMeasure(scene.schema, noun.expr)) || intent.share !== undefined;
     entry.role = 'spent';
-    if (outputs.length === 0 && !intent.share && !intent.scales.length && !scene.previous) entry.role = 'output';
+    if (leads(entry.item, 'refer', 'it') && scene.previous?.outputs.some((noun) => same(noun.expr, expr))) intent.referred = entry.noun;
+    else if (outputs.length === 0 && !intent.share && !intent.scales.length && !scene.previous) entry.role = 'output';
     else if (intent.window?.fn === 'rank' || intent.frame || (scene.isChart && !namesRows(scene.schema, expr)) || intent.distribution) entry.role = 'output';
     else if (isSubject) entry.role = intent.ranking?.subject === entry.noun && !isFigure ? 'output' : 'spent';
     else if (expr.kind === 'column' && scene.schema.referenceOf(expr)) intent.keys.push(expr);
-    else if (isDescribed || (isFigure && (column?.role === 'id' || namesRows(scene.schema, expr)))) scene.cost += COST.aside / 2;
+    else if (isDescribed || ((isFigure || leads(entry.item, 'of')) && (column?.role === 'id' || namesRows(scene.schema, expr) || (entry.item.kind === 'term' && entry.item.owner !== undefined && entry.item.plural)))) scene.cost += COST.aside / 2;
     else {
       entry.role = isFigure ? 'group' : 'output';
       scene.cost += COST.aside;
@@ -238,6 +266,13 @@ export class NounSorter {
   private answerTo(item: Item<'ask'>): [Noun, Role] {
     const { schema, focus } = this.scene;
     const terms = this.items.flatMap((other) => (other.kind === 'term' && !isAggregated(other.expr) && !other.verbal ? [other.expr] : []));
+    if (item.about === 'name') {
+      const index = this.items.indexOf(item);
+      const owner = [...this.items.slice(index + 1).filter((other) => leads(other, 'of', 'in') || leads(other, 'each')), ...this.items.slice(0, index).reverse()].find((other) => other.kind === 'entity' || (other.kind === 'term' && !isMeasure(schema, other.expr) && (leads(other, 'of', 'which', 'each') || this.items.indexOf(other) === index - 1 && isTight(item))));
+      const table = owner?.kind === 'entity' ? owner.table : owner?.kind === 'term' ? schema.referenceOf(owner.expr)?.to.table : (this.scene.previous?.ranking?.subject?.table ?? focus);
+      if (owner?.kind === 'term' && table === undefined) return schema.column(owner.expr)?.type === 'text' ? [{ expr: owner.expr }, 'output'] : unplaced(item);
+      return table !== undefined && traitsOf(schema, table).labels.length > 0 ? [{ table, byName: true }, 'output'] : unplaced(item);
+    }
     if (this.entries.length > 0 && !leads(item, 'and', 'comma', 'stop') && !this.entries.every(({ role }) => role === 'group') && !leads(item, 'is')) unplaced(item);
     if (item.about === 'when') return [{ expr: timeOf(this.scene) }, 'output'];
     if (this.items.some((other) => (other.kind === 'window' && other.fn === 'rank') || (other.kind === 'condition' && other.sides && item.about === 'who'))) return [{}, 'spent'];

@@ -7,8 +7,9 @@ import { NameIndex } from './name-index.ts';
 import { isInThesaurus } from './paraphrases.ts';
 import { columnExpr, Schema } from './schema.ts';
 import { correctSpelling } from './spelling.ts';
-import { isValueAlias, ValueIndex } from './value-index.ts';
-import { baseForms, isCommonWord } from './word-forms.ts';
+import { aliasGroupsOf } from './aliases.ts';
+import { ValueIndex } from './value-index.ts';
+import { baseForms, isCommonWord, listedWords } from './word-forms.ts';
 
 export type ConceptColumn = { column: ColumnExpr; cost: number };
 
@@ -48,13 +49,13 @@ export class Lexicon {
   }
 
   /** The word meant, when this one is no word at all and is a slip away from a known one. */
-  correct(word: string): string | undefined {
-    if (word.length < 4 || isCommonWord(word) || this.names.knows(word) || this.values.knows(word)) return undefined;
+  correct(word: string, isLowerCase: boolean): string | undefined {
+    if (word.length < 2 || (word.length < 4 && !isLowerCase) || isCommonWord(word) || this.names.knows(word) || this.values.knows(word)) return undefined;
     grammarWords ??= wordsIn(grammarBook());
     this.triggerWords ??= wordsIn(this.triggers);
     const isVerb = baseForms(word).some((base) => neutralVerbs.has(base) || relatingVerbs.has(base));
-    if (isVerb || grammarWords.has(word) || this.triggerWords.has(word) || isInThesaurus(word) || isValueAlias(word)) return undefined;
-    return correctSpelling(word, [[...this.names.vocabulary()], [...this.values.vocabulary()], grammarWords, this.triggerWords]);
+    if (isVerb || grammarWords.has(word) || this.triggerWords.has(word) || isInThesaurus(word) || aliasGroupsOf(word).length > 0) return undefined;
+    return correctSpelling(word, [[...this.names.vocabulary()], [...this.values.vocabulary()], grammarWords, this.triggerWords]) ?? (isLowerCase && word.length > 5 ? correctSpelling(word, [listedWords()]) : undefined);
   }
 }
 

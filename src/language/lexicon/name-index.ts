@@ -1,4 +1,3 @@
-import { stemmer } from 'stemmer';
 import { push } from '../multimap.ts';
 import { hasChinese, squash } from '../tokens.ts';
 import { GENERIC_NAME_WORDS, UNITS } from '../words/column-names.ts';
@@ -6,16 +5,19 @@ import { type Paraphrase, paraphrasesOf } from './paraphrases.ts';
 import type { Schema } from './schema.ts';
 import { nameVariants } from './split-name.ts';
 import { traitsOf } from './table-traits.ts';
-import { isCommonWord, singular } from './word-forms.ts';
+import { isCommonWord, rootOf, singular } from './word-forms.ts';
 
 /** A table, or with `column` one of its columns. */
 export type Named = { table: string; column?: string };
-export type NameMatch = Named & { length: number; cost: number; inexact: boolean };
+export type NameMatch = Named & { length: number; cost: number; fit: Fit };
+
+/** synonym: in other words. loose: by a word that only hints at it. headless: by its lesser words alone. */
+export type Fit = 'plain' | 'synonym' | 'loose' | 'headless';
 
 type Name = { named: Named; words: string[]; ownWords: ReadonlySet<string>; cost: number };
 type Attempt = { name: Name; used: number; last: number; cost: number; inexact: boolean; loose: boolean };
 
-const COST = { stem: 0.35, clipped: 0.5, reordered: 0.1, generic: 0.15, modifier: 0.7, head: 1.1, further: 0.08, onlyOwnWord: 0.9, rowName: 0.2 };
+const COST = { stem: 0.35, clipped: 0.5, reordered: 0.1, identifier: 0.08, generic: 0.22, modifier: 0.7, head: 1.1, further: 0.08, onlyOwnWord: 0.9, rowName: 0.2 };
 const LONGEST_NAME = 10;
 const LONGEST_PARAPHRASE = 5;
 const INNER_WORDS = new Set(['of', 'the', 'in', 'for', 'to', 'on', "'s", 'a', 'their', '(', ')', '/', '.']);
@@ -34,9 +36,10 @@ export class NameIndex {
     for (const table of schema.tables) {
       const { rowName } = traitsOf(schema, table.name);
       const tableWords = schema.words(table.name);
-      this.add({ table: table.name }, table.name, tableWords, new Set(tableWords.filter((word) => TABLE_FILLERS.test(word))), 0);
+      const rows = { table: table.name };
+      this.add(rows, table.name, tableWords, new Set(tableWords.filter((word) => TABLE_FILLERS.test(word))), 0);
       if (rowName && traitsOf(schema, table.name).key.every((key) => schema.column(key)?.role === 'id' && !schema.referenceOf(key))) {
-        this.add({ table: table.name }, '', rowName, new Set(), COST.rowName);
+        this.add(rows, '', rowName, new Set(), COST.rowName);
       }
       const tableNames = [...nameVariants(tableWords), ...nameVariants(rowName ?? [])].flat();
       for (const column of table.columns) {
@@ -72,7 +75,7 @@ export class NameIndex {
       const name = { named, words, ownWords, cost };
       for (const word of new Set(words)) {
         if (!this.byWord.has(word) && /^[a-z]{3,}$/.test(word)) {
-          push(this.byStem, stemmer(word), word);
+          push(this.byStem, rootOf(word), word);
           if (!isCommonWord(word)) this.clipped.add(word);
         }
         push(this.byWord, word, name);
@@ -86,7 +89,7 @@ export class NameIndex {
       for (let length = 3; length < word.length - 1 && length < 7; length++) {
         if (this.clipped.has(word.slice(0, length))) found.set(word.slice(0, length), COST.clipped);
       }
-      for (const relative of this.byStem.get(stemmer(word)) ?? []) found.set(relative, COST.stem);
+      for (const relative of this.byStem.get(rootOf(word)) ?? []) found.set(relative, COST.stem);
     }
     if (this.byWord.has(word)) found.set(word, 0);
     return found;
@@ -106,23 +109,23 @@ export class NameIndex {
 
   private matchFrom(words: string[], steps: Step[][], start: number): NameMatch[] {
     const matches = new Map<Named, Map<number, NameMatch>>();
-    const offer = (named: Named, length: number, cost: number, inexact: boolean): void => {
+    const offer = (named: Named, length: number, cost: number, fit: Fit): void => {
       const byLength = matches.get(named) ?? new Map<number, NameMatch>();
       matches.set(named, byLength);
-      if (cost < (byLength.get(length)?.cost ?? Number.POSITIVE_INFINITY)) byLength.set(length, { ...named, length, cost, inexact });
+      if (cost < (byLength.get(length)?.cost ?? Number.POSITIVE_INFINITY)) byLength.set(length, { ...named, length, cost, fit });
     };
     const extend = (attempt: Attempt, position: number, step: Step): void => {
       const next = advance(attempt, step);
       if (!next) return;
       const end = position + step.length;
       const lack = costOfMissingWords(next);
-      if (lack !== undefined) offer(next.name.named, end - start, next.cost + lack, next.inexact || lack >= COST.head);
+      if (lack !== undefined && !(step.length === 1 && INNER_WORDS.has(words[position] ?? '') && lack > 0)) offer(next.name.named, end - start, next.cost + lack, next.loose ? 'loose' : lack >= COST.head ? 'headless' : next.inexact ? 'synonym' : 'plain');
       for (let at = end; at < Math.min(words.length, end + 3); at++) {
         for (const following of steps[at] ?? []) extend(next, at, following);
         if (!INNER_WORDS.has(words[at] ?? '')) break;
       }
     };
-    for (const step of steps[start] ?? []) {
+    for (const step of INNER_WORDS.has(words[start] ?? '') ? [] : (steps[start] ?? [])) {
       for (const word of step.options[0]?.keys() ?? []) {
         for (const name of this.byWord.get(word) ?? []) extend({ name, used: 0, last: -1, cost: name.cost, inexact: false, loose: false }, start, step);
       }
@@ -132,7 +135,7 @@ export class NameIndex {
       const word = squash(words[start + length - 1] ?? '');
       if (!word && length === 1) break;
       spelled += word;
-      if (word) for (const named of this.exact.get(spelled) ?? this.exact.get(singular(spelled)) ?? []) offer(named, length, 0, false);
+      if (word) for (const named of this.exact.get(spelled) ?? this.exact.get(singular(spelled)) ?? []) offer(named, length, 0, 'plain');
     }
     return [...matches.values()].flatMap((byLength) => [...byLength.values()]);
   }
@@ -162,7 +165,7 @@ function costOfMissingWords({ name, used, loose }: Attempt): number | undefined 
   if (matched.length === words.length) return 0;
   if (matched.every((word) => word.length < 3 && word !== 'id' && !hasChinese(word))) return undefined;
   if (matched.length === 1 && hasChinese(matched.join(''))) return undefined;
-  const isMinor = (word: string, at: number): boolean => GENERIC_NAME_WORDS.has(word) || (at > 0 && UNIT_WORDS.has(word) && words.length > 1 && !hasChinese(word));
+  const isMinor = (word: string, at: number): boolean => GENERIC_NAME_WORDS.has(word) || (at > 0 && UNIT_WORDS.has(word) && word !== 'min' && !hasChinese(word));
   const head = words.findLastIndex((word, at) => !isMinor(word, at) && !ownWords.has(word));
   const onlyOwn = matched.every((word) => ownWords.has(word));
   if (onlyOwn && (named.column === undefined || head >= 0)) return named.column === undefined ? undefined : COST.onlyOwnWord + COST.head;
@@ -171,11 +174,11 @@ function costOfMissingWords({ name, used, loose }: Attempt): number | undefined 
   for (const [at, word] of words.entries()) {
     if (used & (1 << at)) continue;
     if (ownWords.has(word)) minor += 0.02;
-    else if (isMinor(word, at)) minor += COST.generic;
+    else if (isMinor(word, at)) minor += /^(name|id)$/.test(word) ? COST.identifier : COST.generic;
     else major = (major ? COST.further : 0) + Math.max(major, at === head && !matched.some(isClassWord) ? COST.head : COST.modifier);
   }
   if (loose && major >= COST.head) return undefined;
-  return Math.min(minor, 0.3) + major + (onlyOwn ? COST.onlyOwnWord : 0);
+  return Math.min(minor, 0.35) + major + (onlyOwn ? COST.onlyOwnWord : 0);
 }
 
 /** "name" or "date" is what its column is, whichever words come before it. */

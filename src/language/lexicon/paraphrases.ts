@@ -1,6 +1,6 @@
 import { push } from '../multimap.ts';
 import { RELATED, SYNONYMS } from '../thesaurus/index.ts';
-import { joinWords, wordsOf } from '../tokens.ts';
+import { hasChinese, joinWords, wordsOf } from '../tokens.ts';
 import { phraseKey } from '../words/phrase-book.ts';
 import { expansionsOf } from './split-name.ts';
 import { baseForms, singular } from './word-forms.ts';
@@ -8,7 +8,7 @@ import { baseForms, singular } from './word-forms.ts';
 /** Other words for a stretch of the question. A loose one only hints at its meaning, as "earn" does at salary. */
 export type Paraphrase = { words: string[]; cost: number; loose?: boolean };
 
-const COST = { joined: 0.2, abbreviation: 0.3, synonym: 0.7, related: 1.2, eachRelatedRank: 0.25 };
+const COST = { joined: 0.2, translated: 0.35, abbreviation: 0.3, synonym: 0.7, related: 1.2, eachRelatedRank: 0.25 };
 
 let synonymGroups: Map<string, string[][]> | undefined;
 
@@ -33,7 +33,7 @@ export function paraphrasesOf(words: string[]): Paraphrase[] {
   };
   const phrase = joinWords(words.map(singular));
   if (words.length === 1) add(first, 0);
-  if (words.length === 2 && /^[a-z]/.test(first)) for (const base of baseForms(first)) add(base + rest[0], COST.joined);
+  if (words.length === 2 && /^[a-z]+$/.test(words.join(''))) for (const base of baseForms(first)) add(base + rest[0], COST.joined);
   for (const expansion of new Set([...expansionsOf(joinWords(words)), ...expansionsOf(phrase)])) {
     add(expansion, COST.abbreviation);
     for (const synonym of synonymsOf(expansion)) add(synonym, COST.abbreviation + COST.synonym);
@@ -43,6 +43,10 @@ export function paraphrasesOf(words: string[]): Paraphrase[] {
     const key = joinWords([base, ...rest]);
     const related = Object.hasOwn(RELATED, key) ? (RELATED[key] ?? []) : [];
     for (const [rank, concept] of related.entries()) add(concept, COST.related + Math.min(rank, 4) * COST.eachRelatedRank, true);
+  }
+  // A Chinese word reaches a Chinese name by way of the English concept that both stand for.
+  for (const [concept, { cost, loose }] of hasChinese(first) ? [...found] : []) {
+    if (!hasChinese(concept)) for (const synonym of synonymsOf(concept).filter(hasChinese)) add(synonym, cost + COST.translated, loose);
   }
   return [...found.values()];
 }

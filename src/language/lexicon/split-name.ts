@@ -4,6 +4,7 @@ import { isCommonWord, isListedWord, singular } from './word-forms.ts';
 
 const MOST_VARIANTS = 8;
 const NAME_PART = /\p{sc=Han}|\p{Lu}{2,}s?(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lu}|\p{Lo}+|\p{N}+/gu;
+const ENDS_IN_ID_BY_CHANCE = /(paid|valid|acid|liquid|fluid|lipid|solid|covid|hybrid|humid|oid|caid|rapid)$/;
 const SHORT_PARTS = new Set(['id', 'no', 'of', 'to', 'in', 'on', 'by', 'at', 'is', 'up']);
 
 export function expansionsOf(word: string): string[] {
@@ -20,14 +21,15 @@ export function rawWords(name: string): string[] {
 export function splitName(name: string, known: ReadonlySet<string> = new Set()): string[] {
   return rawWords(name)
     .flatMap((word) => takeApart(word, known))
-    .map(singular);
+    .map((word) => (word === 'mins' ? 'minute' : singular(word)));
 }
 
 /** A name's words as written, and with its abbreviations spelled out in each way that they can be. */
 export function nameVariants(words: string[]): string[][] {
   let variants: string[][] = [[]];
+  const isTimed = words.some((word) => /^(time|duration|wait|delay|length|runtime)$/.test(word));
   for (const word of words) {
-    const spellings = [[word], ...expansionsOf(word).map((expansion) => wordsOf(expansion).map(singular))];
+    const spellings = [[word], ...expansionsOf(word).filter((expansion) => word !== 'min' || (expansion === 'minute') === isTimed).map((expansion) => wordsOf(expansion).map(singular))];
     variants = spellings.flatMap((spelling) => variants.map((variant) => [...variant, ...spelling]));
     if (variants.length > MOST_VARIANTS * 4) variants.length = MOST_VARIANTS * 4;
   }
@@ -35,7 +37,7 @@ export function nameVariants(words: string[]): string[][] {
 }
 
 function takeApart(word: string, known: ReadonlySet<string>): string[] {
-  if (word.length < 4 || word.length > 30 || !/^[a-z]+$/.test(word) || isCommonWord(word) || expansionsOf(word).length) return [word];
+  if (word.length < 4 || word.length > 30 || !/^[a-z]+$/.test(word) || isCommonWord(word) || ENDS_IN_ID_BY_CHANCE.test(word) || expansionsOf(word).length) return [word];
   const isPart = (part: string): boolean =>
     SHORT_PARTS.has(part) || (part.length > 2 && (known.has(part) || isListedWord(singular(part)) || expansionsOf(part).length > 0));
   const best: (string[] | undefined)[] = [[]];

@@ -1,11 +1,10 @@
-import { stemmer } from 'stemmer';
 import type { Column } from '../../protocol/catalog.ts';
 import type { ColumnExpr } from '../../protocol/query.ts';
 import { push } from '../multimap.ts';
-import { VALUE_ALIASES } from '../thesaurus/index.ts';
 import { fold, hasChinese, squash } from '../tokens.ts';
+import { aliasGroupsOf, suitsColumn } from './aliases.ts';
 import { columnExpr, type Schema } from './schema.ts';
-import { singular } from './word-forms.ts';
+import { rootOf, singular } from './word-forms.ts';
 
 export type Cell = { column: ColumnExpr; value: string };
 export type ValueMatch = { column: ColumnExpr; values: string[]; cost: number; how: 'exact' | 'form' | 'alias' | 'part' };
@@ -15,20 +14,6 @@ const COST = { plural: 0.15, stem: 0.5, alias: 0.6, part: 1.4 };
 const FEW_VALUES = 300;
 const MOST_SEARCHED_BY_PART = 5000;
 
-let aliasGroups: Map<string, string[][]> | undefined;
-
-function aliasesOf(key: string): string[] {
-  if (!aliasGroups) {
-    aliasGroups = new Map();
-    for (const group of VALUE_ALIASES) for (const alias of group) push(aliasGroups, /^[a-z]+$/.test(alias) ? alias : squash(alias), group);
-  }
-  return (aliasGroups.get(key) ?? aliasGroups.get(singular(key)))?.flat() ?? [];
-}
-
-export function isValueAlias(word: string): boolean {
-  return aliasesOf(word).length > 0;
-}
-
 /** Finds the cells that a stretch of the question may stand for. */
 export class ValueIndex {
   private readonly exact = new Map<string, Cell[]>();
@@ -36,7 +21,10 @@ export class ValueIndex {
   private readonly words = new Set<string>();
   private readonly searchable: { column: ColumnExpr; facts: Column }[] = [];
 
+  private readonly schema: Schema;
+
   constructor(schema: Schema) {
+    this.schema = schema;
     for (const table of schema.tables) {
       for (const facts of table.columns) {
         if (facts.type !== 'text' || facts.undecidedDate) continue;
@@ -81,7 +69,12 @@ export class ValueIndex {
     offer(this.exact.get(key), 0, 'exact');
     if (key.length > 2) offer(this.exact.get(singular(key)), COST.plural, 'form');
     if (key.length > 3 && words.length < 4) offer(this.byStem.get(stemKey(words)), COST.stem, 'form');
-    if (words.length < 6) for (const alias of aliasesOf(key)) offer(this.exact.get(squash(alias)), COST.alias, 'alias');
+    for (const group of words.length < 6 ? aliasGroupsOf(key) : []) {
+      for (const alias of group.spellings) {
+        const cells = this.exact.get(squash(alias))?.filter(({ column, value }) => suitsColumn(value, group, this.schema.column(column)?.stats.values ?? []));
+        offer(cells, COST.alias, 'alias');
+      }
+    }
     return [...found.values()];
   }
 
@@ -103,5 +96,5 @@ export class ValueIndex {
 }
 
 function stemKey(words: string[]): string {
-  return words.map((word) => stemmer(word)).join(' ');
+  return words.map(rootOf).join(' ');
 }

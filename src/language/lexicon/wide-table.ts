@@ -1,8 +1,7 @@
 import type { Column, Table } from '../../protocol/catalog.ts';
 import type { Query } from '../../protocol/query.ts';
+import { MONTH_NAMES } from '../words/column-names.ts';
 import { rawWords } from './split-name.ts';
-
-const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
 export type Heading = { column: string; year?: number; quarter?: number; month?: number };
 
@@ -45,7 +44,7 @@ function parseHeading(column: string): { heading: Heading; rest: string } | unde
   const rest: string[] = [];
   const words = rawWords(column);
   for (const [index, word] of words.entries()) {
-    const month = word.length >= 3 ? MONTHS.findIndex((name) => name.startsWith(word)) + 1 : 0;
+    const month = word.length >= 3 ? MONTH_NAMES.findIndex((name) => name.startsWith(word)) + 1 : 0;
     const small = /^\d\d?$/.test(word) ? Number(word) : 0;
     if (/^(19|20)\d\d$/.test(word)) heading.year = Number(word);
     else if (month) heading.month = month;

@@ -1,3 +1,4 @@
+import { stemmer } from 'stemmer';
 import { COMMON_WORDS } from '../thesaurus/index.ts';
 
 const IRREGULAR_PLURALS: Record<string, string> = {
@@ -16,11 +17,43 @@ const IRREGULAR_PLURALS: Record<string, string> = {
   news: 'news',
 };
 
+const IRREGULAR_VERBS = new Map(
+  `held hold|made make|brought bring|came come|went go|gone go|took take|taken take|gave give|given give|got get|gotten get|put put|
+  ran run|kept keep|done do|saw see|seen see|shown show|known know|sat sit|stood stand|fell fall|spent spend|sold sell|bought buy|
+  built build|paid pay|led lead|wrote write|written write|taught teach|sent send|began begin|sang sing|drove drive|driven drive|
+  flew fly|flown fly|born bear|hit hit|chose choose|chosen choose|drew draw|underwent undergo|won win|lost lose|left leave`
+    .split('|')
+    .map((pair) => pair.trim().split(' ') as [string, string]),
+);
+
+/** Noun roots that the stemmer leaves apart from their verb's: "admission" and "admit". */
+const ROOT_ENDINGS: [RegExp, string][] = [
+  [/miss$/, 'mit'],
+  [/(?<=con)vers$/, 'vert'],
+  [/(?<=sub|pre)script$/, 'scrib'],
+  [/solut$/, 'solv'],
+  [/^deliveri$/, 'deliv'],
+  [/^failur$/, 'fail'],
+  [/^retent$/, 'retain'],
+  [/^publish$/, 'public'],
+  [/^registr$/, 'regist'],
+  [/^departur$/, 'depart'],
+  [/^consumpt$/, 'consum'],
+];
+
+export function rootOf(word: string): string {
+  return ROOT_ENDINGS.reduce((root, [ending, verb]) => root.replace(ending, verb), stemmer(IRREGULAR_VERBS.get(word) ?? word));
+}
+
 let commonWords: Set<string> | undefined;
 
-export function isListedWord(word: string): boolean {
+export function listedWords(): ReadonlySet<string> {
   commonWords ??= new Set(COMMON_WORDS.split(/\s+/));
-  return commonWords.has(word);
+  return commonWords;
+}
+
+export function isListedWord(word: string): boolean {
+  return listedWords().has(word);
 }
 
 /** A correctly spelled English word, in any inflection. */
@@ -39,7 +72,7 @@ export function singular(word: string): string {
 
 /** The word itself and every base form that it could be an inflection of. */
 export function baseForms(word: string): string[] {
-  const forms = new Set([word, singular(word)]);
+  const forms = new Set([word, singular(word), IRREGULAR_VERBS.get(word) ?? word]);
   const root = /^(.{2,}?)(?:ed|ing)$/.exec(word)?.[1];
   if (root) {
     forms.add(root).add(`${root}e`).add(root.replace(/(.)\1$/, '$1')).add(root.replace(/i$/, 'y'));
@@ -48,5 +81,5 @@ export function baseForms(word: string): string[] {
 }
 
 export function looksLikeVerb(word: string): boolean {
-  return /^.{2,}[^e]ed$|^.{3,}ing$/.test(word);
+  return IRREGULAR_VERBS.has(word) || /^.+[^e]ed$|^.{3,}ing$/.test(word);
 }

@@ -6,11 +6,13 @@ import { traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
 import { asNumber, countsThings, isMeasure, isTime, unitOf } from '../term-facts.ts';
 import { UNITS } from '../words/column-names.ts';
+import { lessIsBetter } from './judgement.ts';
 import { countOf } from './measures.ts';
 import { type Around, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
 import { isDurationUnit } from './time.ts';
 
 const OPPOSITE: Record<Comparator, Comparator> = { '=': '!=', '!=': '=', '<': '>=', '<=': '>', '>': '<=', '>=': '<' };
+const SCALES = [{ word: 'billion', size: 1e9 }, { word: 'million', size: 1e6 }, { word: 'thousand', size: 1e3 }];
 const test = (condition: Condition): Meaning => ({ kind: 'condition', condition });
 
 /** A column and a number on one scale: a percent meets a fraction, and hours meet minutes. */
@@ -25,7 +27,10 @@ function onOneScale(expr: Expr, number: Item<'number'>, scene: Scene): [Expr, nu
     if (!isFraction && (column?.aggregate === 'sum' || Number(column?.stats.max) > 1000)) return undefined;
     return [left, isFraction ? Number((number.value / 100).toPrecision(12)) : number.value];
   }
+  const scale = SCALES.find(({ word }) => column && schema.mentions(column.name, [word]))?.size;
+  if (scale && number.value >= scale && Number(column?.stats.max) < number.value) return [left, number.value / scale];
   const [own, said] = [unitOf(schema, expr), UNITS.find(({ unit }) => unit === number.unit)];
+  if (said?.unit === 'age' && own !== said) return undefined;
   if (!own || !said || own === said) {
     if (own && own === said) scene.cost -= 0.2;
     return [left, number.value];
@@ -53,13 +58,13 @@ function impliedBy(number: Item<'number'> | undefined, scene: Scene, { before, a
   const measures = (focus ? schema.table(focus).columns : []).map(({ name }) => columnExpr(focus ?? '', name)).filter((expr) => isMeasure(schema, expr));
   const said = UNITS.find(({ unit }) => unit === number?.unit);
   if (said) {
-    const fits = (expr: Expr): boolean => unitOf(schema, expr) === said;
+    const fits = (expr: Expr): boolean => unitOf(schema, expr) === said || (said.unit === 'year' && unitOf(schema, expr)?.unit === 'age');
     const convertible = (expr: Expr): boolean => said.seconds !== undefined && unitOf(schema, expr)?.seconds !== undefined;
     const [only, rival] = measures.filter(fits);
     const found = named.find(fits) ?? named.find(convertible) ?? (rival ? undefined : only);
     if (found || said.seconds) return found ?? (span && isDurationUnit(said.unit) && !measures.some(convertible) ? { kind: 'duration', unit: said.unit, ...span } : undefined);
   }
-  const earlier = nodesOf(previous?.filters).findLast((node) => node.kind === 'compare')?.left ?? previous?.outputs.map(({ expr }) => expr).find(isAmount);
+  const earlier = nodesOf(previous?.filters).findLast((node) => node.kind === 'compare')?.left ?? previous?.outputs.map(({ expr }) => expr).find((expr) => expr && isMeasure(schema, expr));
   const isMoney = number?.currency !== undefined || /dollar|euro|yuan/.test(number?.unit ?? '');
   const priced = measures.filter(({ column }) => schema.mentions(column, ['price']));
   const ages = measures.filter(({ column }) => schema.words(column).at(-1) === 'age');
@@ -108,6 +113,10 @@ function comparable(subject: Item<'term'>, comparator: Item<'comparator' | 'betw
 }
 
 export const COMPARISON_RULES: Rule[] = [
+  rule('better or worse', ['comparator'], ([bound], { schema }, { before, after }) => {
+    const measure = [after[0], ...before.toReversed()].find((item) => item?.kind === 'term' && isMeasure(schema, item.expr));
+    return bound.judges === true && { ...bound, judges: false, op: measure?.kind === 'term' && lessIsBetter(schema, measure.expr) ? (bound.op === '>' ? '<' : '>') : bound.op };
+  }),
   rule('a bound after its number', ['number', 'comparator'], ([number, bound]) => bound.trailing && isTight(bound) && [{ ...bound, trailing: false, lead: number.lead }, { ...number, lead: [] }]),
   rule('a bound after its noun', ['number', ['term', 'entity', 'times'], 'comparator'], ([number, noun, bound]) =>
     bound.trailing && isTight(bound) && isTight(noun) && [{ ...bound, trailing: false, lead: number.lead }, { ...number, lead: [] }, noun]),
@@ -151,7 +160,7 @@ export const COMPARISON_RULES: Rule[] = [
     comparable(subject, bound, scene, around) && !bound.trailing && !leads(number, 'and', 'or', 'comma') && against(subject.expr, bound.op, number, scene)),
   rule('a column not against a number', ['term', 'not', ['number', 'between']], ([subject, not, rest]) => continues(not) && not.sense === 'not' && [{ ...not, lead: subject.lead }, { ...subject, lead: [] }, rest]),
   rule('more of a column than', ['comparator', 'term', ['number', 'term', 'aggregate', 'condition', 'entity']], ([bound, subject, other], scene) =>
-    bound.open && leads(other, 'than') && isTight(subject) && isMeasure(scene.schema, subject.expr) && [{ ...subject, lead: [...bound.lead, 'with'] }, { ...bound, lead: [], open: false }, other]),
+    bound.open === true && leads(other, 'than') && isTight(subject) && isMeasure(scene.schema, subject.expr) && [{ ...subject, lead: [...bound.lead, 'with'] }, { ...bound, lead: [], open: false }, other]),
   rule('an adjective names its column', ['comparator', ['number', 'term', 'aggregate', 'condition', 'entity', 'extreme']], ([bound, other], _, { before }) => {
     const previous = before.at(-1);
     const { by } = bound;
@@ -162,25 +171,30 @@ export const COMPARISON_RULES: Rule[] = [
   rule("a column against its group's average", ['term', 'comparator', 'term', 'aggregate'], ([subject, bound, group, fn], scene) =>
     !isMeasure(scene.schema, group.expr) && isTight(fn) && [subject, bound, { ...fn, lead: group.lead }, { ...group, lead: ['of', 'own'] }]),
   rule('a column against a benchmark', ['term', 'comparator', ['term', 'aggregate']], ([subject, bound, reference], scene, around) => {
-    if (!comparable(subject, bound, scene, around) || leads(reference, 'and', 'or', 'comma')) return undefined;
+    if (!comparable(subject, bound, scene, around) || leads(reference, 'and', 'or', 'comma') || (bound.open && !leads(reference, 'than'))) return undefined;
     if (reference.kind === 'aggregate' || isAggregated(reference.expr)) {
       const isSibling = reference.kind === 'term' && isAggregated(subject.expr) && !same(nodesOf(subject.expr).at(-1), nodesOf(reference.expr).at(-1));
+      if (isSibling && !around.before.some(isNoun)) return undefined;
       return isSibling ? test(compare(bound.op, subject.expr, reference.expr)) : withLeadOf(subject, againstBenchmark(subject.expr, bound.op, reference, scene, { ...around, before: [...around.before, subject] }));
     }
     const isLike = isTime(scene.schema, subject.expr) ? isTime(scene.schema, reference.expr) : isMeasure(scene.schema, reference.expr);
-    return isLike && !same(subject.expr, reference.expr) && test(compare(bound.op, subject.expr, reference.expr));
+    return isLike && (around.before.some(isNoun) || around.after.some(isNoun) || scene.previous !== undefined) && !same(subject.expr, reference.expr) && test(compare(bound.op, subject.expr, reference.expr));
   }),
   rule('above-average', ['comparator', ['term', 'aggregate']], ([bound, reference], scene, around) => {
-    if (bound.open && !leads(reference, 'than')) return undefined;
+    if ((bound.open && !leads(reference, 'than')) || leads(bound, 'comma')) return undefined;
     const named = reference.kind === 'term' ? (reference.expr.kind === 'aggregate' ? (reference.expr.of ?? reference.expr) : undefined) : undefined;
     const next = around.after[0];
     const later = next?.kind === 'term' && isMeasure(scene.schema, next.expr) && continues(next) ? next.expr : undefined;
     if (later && !named) around.after.shift();
+    const previous = around.before.at(-1);
+    if (previous?.kind === 'term' && isAggregated(previous.expr) && !around.before.slice(0, -1).some(isNoun) && !/^count/.test(previous.expr.kind === 'aggregate' ? previous.expr.fn : '')) return undefined;
     const subject = named ?? later ?? (reference.kind === 'aggregate' ? impliedBy(undefined, scene, around) : undefined);
     return subject && withLeadOf(bound, againstBenchmark(subject, bound.op, reference, scene, around));
   }),
   rule("a column against another row's", ['term', 'comparator', ['condition', 'entity']], ([subject, bound, other], scene, around) => {
     const asksHowMuch = scene.cues.has('howMuch') || around.before.some(({ kind }) => kind === 'condition');
+    const isWhole = other.kind === 'entity' && !other.modifiers && around.after[0]?.kind !== 'condition';
+    if (isWhole) return subject.expr.kind === 'aggregate' && subject.expr.fn === 'mean' && leads(other, 'than') && test(compare(bound.op, subject.expr, benchmark(subject.expr, [])));
     if (!comparable(subject, bound, scene, around) || !leads(other, 'than') || isAggregated(subject.expr) || asksHowMuch || !around.before.some(isNoun)) return undefined;
     const isAny = other.kind === 'entity' && !leads(other, 'all', 'each') && !other.plural && !leads(other, 'owns');
     const figure = aggregate(bound.op.startsWith('>') !== isAny ? 'max' : 'min', subject.expr);
@@ -217,6 +231,17 @@ export const COMPARISON_RULES: Rule[] = [
     const ranksLater = after.some(({ kind }) => kind === 'extreme') && !leads(number, 'with');
     if (!isTight(noun) || ranksLater || ['extreme', 'position'].includes(before.at(-1)?.kind ?? '') || !(isQuantity || (leads(number, 'with', 'verb') && before.some(isNoun)) || noun.kind === 'times')) return undefined;
     return [inPlaceOf(number, { kind: 'comparator', op: '=' }), { ...number, lead: [] }, noun];
+  }),
+  rule('a number whose unit names its column', ['number'], ([number], scene, around) => {
+    const subject = number.unit && (leads(number, 'is', 'with', 'verb') || around.before.at(-1)?.kind === 'not') ? impliedBy(number, scene, around) : undefined;
+    return subject && against(subject, '=', number, scene);
+  }),
+  rule('more than the last answer', ['comparator'], ([bound], { previous, trailing, schema }, { before, after }) => {
+    const figure = previous?.outputs.length === 1 && previous.groups.length === 0 ? previous.outputs[0]?.expr : undefined;
+    if (!trailing.includes('it') || figure?.kind !== 'aggregate' || !figure.of || after.some((item) => item.kind !== 'term')) return undefined;
+    const named = [after.pop(), before.at(-1)].find((item) => item?.kind === 'term' && isMeasure(schema, item.expr));
+    const left = bound.by ?? (named?.kind === 'term' ? named.expr : figure.of);
+    return test(compare(bound.op, left, benchmark(figure, previous?.filters.map(({ condition }) => condition) ?? [])));
   }),
   rule('a multiple of a benchmark', ['term', 'comparator', 'multiple', ['term', 'aggregate']], ([subject, bound, { value }, reference]) =>
     [{ ...subject, expr: arithmetic('/', subject.expr, literal(value)) }, bound, reference.kind === 'term' ? reference : inPlaceOf(reference, { kind: 'term', expr: aggregate(reference.fn, subject.expr) })]),

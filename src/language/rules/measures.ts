@@ -1,13 +1,15 @@
 import type { AggregateFn, Condition, Expr } from '../../protocol/query.ts';
-import { aggregate, allOf, arithmetic, columnsOf, countRows, isAggregated, literal, replaceIn, same, tablesOf, where } from '../expressions.ts';
+import { aggregate, allOf, arithmetic, columnsOf, countRows, isAggregated, literal, replaceIn, same, tablesOf, testedBy, where } from '../expressions.ts';
 import { unplaced } from '../impasse.ts';
 import { continues, type Item, isTight, leads, type Meaning } from '../item.ts';
+import { columnExpr } from '../lexicon/schema.ts';
+import { PRODUCT_WORDS } from '../words/column-names.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
 import { aggregated, asNumber, countsThings, isMeasure, isTime, unitOf } from '../term-facts.ts';
 import { inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
 
-const term = (expr: Expr): Meaning => ({ kind: 'term', expr });
+const term = (expr: Expr, vague?: boolean): Meaning => ({ kind: 'term', expr, vague });
 const takes = (item: Item): boolean => isTight(item) || (continues(item) && !leads(item, 'than', 'to'));
 
 function aggregateOf({ fn, percentile }: { fn: AggregateFn; percentile?: number }, expr: Expr, scene: Scene): Expr | undefined {
@@ -39,12 +41,13 @@ export function countOf(noun: Item<'term' | 'entity'>, scene: Scene, distinct = 
 
 function operand(item: Item<'term' | 'number'>, scene: Scene, totalled: boolean): Expr | undefined {
   if (item.kind === 'number') return literal(item.percent ? item.value / 100 : item.value);
-  const number = asNumber(scene.schema, item.expr);
+  const number = scene.schema.column(item.expr)?.role === 'time' || scene.schema.column(item.expr)?.role === 'id' ? undefined : asNumber(scene.schema, item.expr);
+  if (number?.kind === 'period' || number?.kind === 'part') return undefined;
   return number && totalled ? where(aggregated(scene.schema, number), allOf((item.modifiers ?? []).map(({ condition }) => condition))) : number;
 }
 
 function calculate(op: '+' | '-' | '*' | '/', left: Item<'term' | 'number'>, right: Item<'term' | 'number'>, scene: Scene, first: Item = left): Item[] | undefined {
-  if (left.kind === 'number' && right.kind === 'number') return undefined;
+  if ((left.kind === 'number' && (right.kind === 'number' || op === '+')) || (op === '-' && right.kind === 'term' && same(right.expr, countRows())) || (right.kind === 'number' && (right.unit || right.currency) && op === '/')) return undefined;
   // Conditions on one side narrow only that side: "2024 revenue minus 2023 revenue".
   const narrowed = right.modifiers !== undefined || (left.modifiers !== undefined && left.kind === 'term' && right.kind === 'term' && same(columnsOf(left.expr), columnsOf(right.expr)));
   const totalled = narrowed || [left, right].some((side) => side.kind === 'term' && isAggregated(side.expr));
@@ -56,7 +59,9 @@ function calculate(op: '+' | '-' | '*' | '/', left: Item<'term' | 'number'>, rig
 /** An operator binds now unless a tighter one, or an aggregate on its right, has yet to. */
 const binary = (name: string, ops: string): Rule =>
   rule(name, [['term', 'number'], 'operator', ['term', 'number']], ([left, operator, right], scene, { before }) => {
-    const waits = leads(operator, 'comma') && before.at(-1)?.kind === 'operator';
+    const waits = leads(operator, 'comma') && before.slice(-2).some(({ kind }) => kind === 'operator');
+    // "over" divides columns, but compares with a number.
+    if (operator.op === '/' && right.kind === 'number' && operator.at.end - operator.at.start === 4) return undefined;
     const awaitsAggregate = before.at(-1)?.kind === 'aggregate' && right.kind === 'term' && isAggregated(right.expr);
     return ops.includes(operator.op) && !waits && !awaitsAggregate && (isTight(right) || leads(right, 'of')) && calculate(operator.op, left, right, scene);
   });
@@ -78,6 +83,10 @@ export const MEASURE_RULES: Rule[] = [
     if (open.side !== 'open' || close.side !== 'close' || !(isMeasure(_.schema, inner.expr) || before.at(-1)?.kind === 'count')) return undefined;
     const isOperand = ['operator', 'aggregate', 'count', 'extreme', 'bracket'].includes(before.at(-1)?.kind ?? 'operator') || after[0]?.kind === 'operator';
     return [{ ...inner, lead: isOperand ? open.lead : [...open.lead, 'gloss'] }];
+  }),
+  rule('how many units of a measure', ['count', 'unit'], ([count, { unit }], { schema, focus }) => {
+    const [only, rival] = (focus ? schema.table(focus).columns : []).map(({ name }) => columnExpr(focus ?? '', name)).filter((expr) => isMeasure(schema, expr) && unitOf(schema, expr)?.unit === unit);
+    return only && !rival && !leads(count, 'by') && [inPlaceOf(count, term(aggregate('sum', only)))];
   }),
   rule('a count of all rows', ['count', 'bracket', 'operator', 'bracket'], ([, , star]) => star.op === '*' && term(countRows())),
   binary('a product or a quotient', '*/'),
@@ -102,6 +111,14 @@ export const MEASURE_RULES: Rule[] = [
     const expr = follows && !isGroup && !before.some(({ kind }) => kind === 'comparator' || kind === 'not') ? countOf(noun, scene) : undefined;
     return expr && term(expr);
   }),
+  rule('how many of a product', ['count', 'condition'], ([count, { condition, lead }], scene) => {
+    const { schema } = scene;
+    const tested = testedBy(condition);
+    const isProduct = tested?.kind === 'column' && condition.kind === 'in' && lead.length === 0 && schema.mentions(tested.column, PRODUCT_WORDS);
+    const tables = isProduct ? [tested.table, ...schema.childrenOf(tested.table)] : [];
+    const quantities = tables.flatMap((table) => schema.table(table).columns.filter(({ name, role }) => role === 'measure' && schema.mentions(name, ['quantity', 'unit']) && !schema.mentions(name, ['target', 'planned', 'price', 'cost', 'stock'])).map(({ name }) => columnExpr(table, name)));
+    return quantities.length === 1 && [inPlaceOf(count, term(aggregate('sum', quantities[0] as Expr))), { kind: 'condition', condition, at: count.at, lead: ['in'] }];
+  }),
   rule('a count of whatever is meant', ['count'], () => term(countRows())),
 
   rule('an aggregate for each period', ['aggregate', 'term', ['term', 'entity']], ([fn, period, noun], scene) => {
@@ -115,7 +132,7 @@ export const MEASURE_RULES: Rule[] = [
     const isBenchmark = before.at(-1)?.kind === 'comparator' && !isMeasure(scene.schema, of.expr);
     if (!takes(of) || isBenchmark || leads(of, 'in', 'from', 'with') || (of.verbal && isTime(scene.schema, of.expr))) return undefined;
     const expr = aggregateOf(fn, of.expr, scene);
-    if (expr) return term(expr);
+    if (expr) return term(expr, of.vague);
     const role = scene.schema.column(of.expr)?.role;
     return fn.fn === 'sum' && of.plural === true && role !== undefined && role !== 'measure' && term(aggregate('countDistinct', of.expr));
   }),

@@ -1,7 +1,7 @@
 import type { ColumnExpr } from '../../protocol/query.ts';
 import { same, tablesOf } from '../expressions.ts';
 import { continues, type Item, isTight, leads } from '../item.ts';
-import { traitsOf } from '../lexicon/table-traits.ts';
+import { namesRows, traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
 import { countsThings, isMeasure } from '../term-facts.ts';
 import { inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
@@ -16,6 +16,7 @@ function standsFor(term: Item<'term'>, column: ColumnExpr, { schema }: Scene): b
 }
 
 function fitsGeneric({ after }: Item<'generic'>, noun: Item<'term' | 'entity' | 'value'>, { schema }: Scene): boolean {
+  if (after === 'number') return false;
   if (after === 'any') return noun.kind !== 'term' || !isMeasure(schema, noun.expr);
   if (noun.kind !== 'term') return noun.kind === 'value' && after !== 'measure';
   const role = schema.column(noun.expr)?.role;
@@ -26,14 +27,22 @@ function fitsGeneric({ after }: Item<'generic'>, noun: Item<'term' | 'entity' | 
 export const NOUN_RULES: Rule[] = [
   rule('a noun and a generic word', [['term', 'entity', 'value'], 'generic'], ([noun, generic], scene) => generic.lead.length === 0 && fitsGeneric(generic, noun, scene) && noun),
   rule('a generic word of a noun', ['generic', ['term', 'entity', 'value']], ([generic, noun], scene) =>
-    (leads(noun, 'of') ? generic.after !== 'value' : noun.kind === 'value' && isTight(noun)) && fitsGeneric(generic, noun, scene) && noun),
+    (leads(noun, 'of') ? generic.after !== 'value' && generic.after !== 'any' : noun.kind === 'value' && isTight(noun)) && fitsGeneric(generic, noun, scene) && noun),
 
+  rule('a number and a generic word', ['number', 'generic'], ([number, generic]) => generic.after === 'number' && number.unit !== undefined && number),
+  rule('new rows', ['fresh', ['entity', 'term']], ([, noun], scene, { before, after }) => {
+    const isDated = [...before, ...after].some(({ kind }) => ['grain', 'period', 'yearless', 'overTime', 'window'].includes(kind));
+    const { time } = traitsOf(scene.schema, tablesOf(noun)[0] ?? scene.focus ?? '');
+    if (!isDated || !time || (noun.kind === 'term' && !isMeasure(scene.schema, noun.expr) && !namesRows(scene.schema, noun.expr))) return undefined;
+    scene.time = time;
+    return noun;
+  }),
   rule('a number and its unit', ['number', ['unit', 'grain']], ([number, unit]) =>
     !number.unit && unit.lead.length === 0 && !(unit.kind === 'grain' && unit.adverb) && { ...number, unit: unit.kind === 'unit' ? unit.unit : unit.grain }),
 
   rule('a column named twice', ['term', 'term'], ([first, second], scene) => {
     if (!same(first.expr, second.expr) || !continues(second)) return undefined;
-    scene.cost -= first.verbal || second.verbal ? 0.3 : -0.3;
+    scene.cost -= first.verbal || second.verbal ? 0.3 : -0.8;
     return { ...first, verbal: first.verbal && second.verbal };
   }),
   rule('a table named twice', ['entity', 'entity'], ([first, second], scene) => {

@@ -1,5 +1,5 @@
 import type { Condition, Expr } from '../../protocol/query.ts';
-import { anyOf, compare, isAggregated, literal, negate, testedBy } from '../expressions.ts';
+import { anyOf, compare, isAggregated, literal, negate, tablesOf, testedBy } from '../expressions.ts';
 import { continues, type Item, isTight, leads, type Meaning } from '../item.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
@@ -16,7 +16,7 @@ export function lacks(of: Expr, { schema }: Scene): Condition {
   if (column?.role === 'flag' && column.yes !== undefined) return negate({ kind: 'in', of, values: [column.yes] });
   const marks = column?.stats.values.filter((value) => NONE.test(String(value))) ?? [];
   if (marks.length) return anyOf([blank, { kind: 'in', of, values: marks }]);
-  if (!isMeasure(schema, of) || (column?.stats.exact && Number(column.stats.min) > 0)) return blank;
+  if (!isMeasure(schema, of) || (column?.stats.exact && Number(column.stats.min) > 0) || (column?.aggregate === 'mean' && column.stats.missing > 0)) return blank;
   const zero = compare('=', of, literal(0));
   return column?.stats.exact && column.stats.missing === 0 ? zero : anyOf([blank, zero]);
 }
@@ -37,8 +37,15 @@ export const TEXT_RULES: Rule[] = [
     const cue = before.at(-1);
     if (!of || !leads(column, 'in') || (cue?.kind !== 'match' && text.kind === 'raw' && !leads(text, 'with') && cue?.kind !== 'not')) return undefined;
     if (cue?.kind === 'match') before.pop();
-    scene.cost -= 1.5;
+    const owner = before.findLast(({ kind }) => kind === 'entity');
+    scene.cost -= owner && !tablesOf(of).includes(tablesOf(owner)[0] ?? '') ? 1.2 : 1.5;
     return [inPlaceOf(cue?.kind === 'match' ? cue : text, matching(of, text.text, cue?.kind === 'match' ? cue.mode : 'contains'))];
+  }),
+  rule('text in the name of something', [['raw', 'quoted'], 'generic'], ([text, name], scene, { before }) => {
+    const owner = before.findLast((item) => item.kind === 'term' || item.kind === 'entity');
+    const of = owner && searchable(owner, scene);
+    if (!of || name.after !== 'any' || !leads(name, 'in')) return undefined;
+    return [text, { ...name, kind: 'term', expr: of }];
   }),
   rule('a column that holds text', [['term', 'entity'], 'match', ['raw', 'quoted']], ([column, { mode }, { text }], scene, { before }) => {
     const of = searchable(column, scene);

@@ -1,12 +1,12 @@
 import type { Condition } from '../../protocol/query.ts';
-import { allOf, anyOf, columnsOf, isAggregated, isPeriod, negate, same, testedBy } from '../expressions.ts';
+import { allOf, anyOf, columnsOf, isAggregated, isPeriod, negate, same, tablesOf, testedBy } from '../expressions.ts';
 import { continues, type Item, isTight, leads, type Modifier } from '../item.ts';
 import type { Scene } from '../scene.ts';
 import { isMeasure } from '../term-facts.ts';
-import { type Around, isNoun, type Rule, rule } from './rule.ts';
+import { type Around, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
 
 /** Whether two conditions pick different values of one thing, so that no row could meet both. */
-function areAlternatives(a: Condition, b: Condition): boolean {
+export function areAlternatives(a: Condition, b: Condition): boolean {
   const picks = (condition: Condition): boolean =>
     condition.kind === 'in' || condition.kind === 'during' || (condition.kind === 'compare' && condition.op === '=') || (condition.kind === 'or' && condition.conditions.every(picks));
   const isOpen = (condition: Condition): boolean => condition.kind === 'during' && (/before|after/.test(condition.period.kind) || (condition.period.kind === 'range' && !(condition.period.from && condition.period.to)));
@@ -14,7 +14,7 @@ function areAlternatives(a: Condition, b: Condition): boolean {
 }
 
 /** "above 40 and below 20" can only mean two sets of rows. */
-function exclude(a: Condition, b: Condition, { calendar }: Scene): boolean {
+export function exclude(a: Condition, b: Condition, { calendar }: Scene): boolean {
   const bound = (condition: Condition): [side: 'low' | 'high', at: number | string] | undefined => {
     if (condition.kind === 'compare' && condition.right.kind === 'literal' && /[<>]/.test(condition.op)) return [condition.op.startsWith('>') ? 'low' : 'high', Number(condition.right.value)];
     if (condition.kind !== 'during' || (condition.period.kind !== 'before' && condition.period.kind !== 'after')) return undefined;
@@ -52,7 +52,7 @@ export const QUALIFIER_RULES: Rule[] = [
   rule('a thing and its opposite', ['condition', 'not'], ([first, not], _, { after }) => {
     const next = after[0];
     const repeats = next?.kind === 'condition' && same(next.condition, first.condition);
-    if (!leads(not, 'versus', 'and', 'or', 'than') || (next && !repeats && continues(next) && (isNoun(next) || next.kind === 'condition') && !leads(next, 'in'))) return undefined;
+    if (!leads(not, 'versus', 'and', 'or', 'than') || (next && !repeats && continues(next) && (isNoun(next) || next.kind === 'condition' || next.kind === 'value' || next.kind === 'comparator'))) return undefined;
     if (repeats) return undefined;
     return { kind: 'condition', condition: anyOf([first.condition, negate(first.condition)]), sides: [first.condition, negate(first.condition)], joined: 'versus' };
   }),
@@ -60,7 +60,12 @@ export const QUALIFIER_RULES: Rule[] = [
     const next = after[0];
     // "no cancelled orders" denies the orders, not their status.
     const deniesNoun = next?.kind === 'entity' && isTight(next) && (not.sense === 'no' || lead.some((link) => link === 'with' || link === 'verb'));
-    return !deniesNoun && !lead.includes('and') && { kind: 'condition', condition: negate(condition) };
+    if (deniesNoun || lead.includes('and')) return undefined;
+    const [table] = tablesOf(condition);
+    const isNever = not.sense === 'never' || (not.sense === 'not' && lead.includes('with') && lead.includes('article'));
+    if (isNever && table !== undefined) return [{ kind: 'absent', table, at: not.at, lead: not.lead, modifiers: [{ kind: 'condition', condition }] }];
+    // What is left out is never what is asked for.
+    return [inPlaceOf(not, { kind: 'condition', condition: negate(condition) }, ...(not.sense === 'except' ? (['only', 'of'] as const) : []))];
   }),
   rule('a condition before a noun', ['condition', ['term', 'entity']], ([modifier, noun], scene, { before }) => {
     const isFlagAsked = leads(modifier, 'by', 'per') && scene.schema.column(testedBy(modifier.condition))?.role === 'flag';

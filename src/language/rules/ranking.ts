@@ -1,9 +1,13 @@
 import type { Expr } from '../../protocol/query.ts';
 import { aggregate, countRows, isAggregated, nodesOf, same } from '../expressions.ts';
+import { unplaced } from '../impasse.ts';
 import { continues, type Item, isTight, leads } from '../item.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
-import type { Scene } from '../scene.ts';
+import { type Scene, timeOf } from '../scene.ts';
+import { byGrain } from './time.ts';
+import { GRAINS } from '../../protocol/period.ts';
 import { asNumber, isMeasure, isTime } from '../term-facts.ts';
+import { lessIsBetter } from './judgement.ts';
 import { countOf } from './measures.ts';
 import { type Around, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
 
@@ -16,19 +20,20 @@ function isRankable(item: Item | undefined, { schema }: Scene): boolean {
 
 /** "the highest price" is a number; "the product with the highest price" is a product. */
 function picksRows(extreme: Item<'extreme'>, by: Expr, scene: Scene, { before, after }: Around): boolean {
-  if (extreme.count || extreme.offset || extreme.sense === 'rank' || isAggregated(by) && extreme.sense !== 'bound') return true;
+  if (extreme.count || extreme.offset || (extreme.sense === 'rank' && !extreme.judges) || isAggregated(by) && extreme.sense !== 'bound') return true;
   const next = after[0];
   if (isRankable(next, scene) && next && isTight(next)) return true;
-  if ([...before, ...after].some((item) => item.kind === 'ask')) return true;
+  if ([...before, ...after].some((item) => item.kind === 'ask' && item.about !== 'name')) return true;
   const hasSubject = before.some((item) => isRankable(item, scene));
-  if (!hasSubject) return after.some((item) => isRankable(item, scene) && leads(item, 'which')) || (leads(extreme, 'with', 'verb') && (scene.previous !== undefined || scene.cues.has('which')));
+  if (!hasSubject) return after.some((item) => isRankable(item, scene) && leads(item, 'which')) || (leads(extreme, 'which') && !leads(extreme, 'what')) || (leads(extreme, 'with', 'verb') && (scene.previous !== undefined || scene.cues.has('which')));
   if (leads(extreme, 'with', 'verb', 'that') && !(leads(extreme, 'which') && leads(extreme, 'comma', 'and', 'stop'))) return true;
   return extreme.sense !== 'bound' ? continues(extreme) : leads(extreme, 'is', 'in', 'of', 'from') && continues(extreme) && before.some((item) => leads(item, 'which'));
 }
 
 function settle(extreme: Item<'extreme'>, by: Expr, scene: Scene, around: Around): Item[] {
   if (picksRows(extreme, by, scene, around)) return [{ ...extreme, by }];
-  return [inPlaceOf(extreme, { kind: 'term', expr: aggregate(extreme.end === 'high' ? 'max' : 'min', by) })];
+  const isHigh = (extreme.end === 'high') !== (extreme.judges === true && lessIsBetter(scene.schema, by));
+  return [inPlaceOf(extreme, { kind: 'term', expr: aggregate(isHigh ? 'max' : 'min', by) })];
 }
 
 function scaleOf(term: Item<'term'>, extreme: Item<'extreme'>, { schema }: Scene): Expr | undefined {
@@ -41,10 +46,21 @@ function scaleOf(term: Item<'term'>, extreme: Item<'extreme'>, { schema }: Scene
 
 /** Highest and lowest, first and last. */
 export const RANKING_RULES: Rule[] = [
-  rule('the top so many', [['extreme', 'position'], 'number'], ([end, number]) => {
+  rule('which end is rank 1', ['number', 'comparator', 'extreme'], ([one, { op }, { end }]) => one.value === 1 && op === '=' && { kind: 'sort', direction: end === 'high' ? 'desc' : 'asc' }),
+  rule('which end is rank 1', ['number', 'extreme'], ([one, end]) => one.value === 1 && leads(end, 'is', 'in') && { kind: 'sort', direction: end.end === 'high' ? 'desc' : 'asc' }),
+  rule('which end is rank 1', ['extreme', 'window', 'number'], ([end, rank, one]) => rank.fn === 'rank' && one.value === 1 && [inPlaceOf(end, { kind: 'sort', direction: end.end === 'high' ? 'desc' : 'asc' }), rank]),
+  rule('the greater of two', ['comparator'], ([bound], { cues }, { before, after }) => {
+    const hasOptions = [...before, ...after].some((item) => [item, ...(item.modifiers ?? [])].some((part) => part.kind === 'condition' && part.joined === 'or'));
+    return bound.open === true && !cues.has('than') && (hasOptions || (before.length === 0 && cues.has('which'))) && [inPlaceOf(bound, { kind: 'extreme', end: bound.op === '>' ? 'high' : 'low', sense: 'amount', by: bound.by, judges: bound.judges }, 'with')];
+  }),
+  rule('first or last by a date', ['term', 'position'], ([time, { pick, count, lead }], { schema }) =>
+    isTime(schema, time.expr) && pick !== 'random' && lead.length === 0 && [inPlaceOf(time, { kind: 'extreme', end: pick === 'first' ? 'low' : 'high', sense: 'value', by: time.expr, count }, 'verb')]),
+  rule('the top so many', [['extreme', 'position'], 'number'], ([end, number], scene) => {
     if (end.count || !isTight(number) || !isCount(number)) return undefined;
     // "top 5 days" counts the days; they are not a length of time.
-    return number.unit ? undefined : { ...end, count: number.value };
+    const grain = GRAINS.find((name) => name === number.unit);
+    if (!number.unit) return { ...end, count: number.value };
+    return end.kind === 'extreme' && grain && [{ ...end, count: number.value }, inPlaceOf(number, { kind: 'term', expr: byGrain(timeOf(scene), grain, scene), plural: true })];
   }),
   rule('so many at the top', ['number', ['extreme', 'position']], ([number, end]) => !end.count && isTight(end) && isCount(number) && !number.unit && { ...end, count: number.value }),
   rule('the second highest', ['ordinal', 'extreme'], ([place, end]) => isTight(end) && { ...end, count: 1, offset: place.value - 1 }),
@@ -55,18 +71,21 @@ export const RANKING_RULES: Rule[] = [
     if (extreme.sense !== 'amount' || extreme.by || !(isTight(noun) || noun.lead.join() === 'of') || leads(noun, 'owns')) return undefined;
     if (noun.kind === 'term' && isMeasure(scene.schema, noun.expr)) return undefined;
     const counted = noun.kind === 'distinct' ? after[0] : noun;
-    const hasSubject = before.some(isNoun) || (scene.previous !== undefined && counted?.kind === 'entity') || after.some((item) => leads(item, 'which', 'by', 'each', 'per'));
+    const hasSubject = before.some(isNoun) || leads(extreme, 'with') || (scene.previous !== undefined && counted?.kind === 'entity') || after.some((item) => leads(item, 'which', 'by', 'each', 'per'));
     if (!hasSubject && isNoun(counted) && !(isNoun(after[0]) && isTight(after[0]))) return [{ ...extreme, by: countRows() }, noun];
     const by = counted?.kind === 'times' ? countRows() : counted?.kind === 'term' || counted?.kind === 'entity' ? countOf(counted, scene, noun.kind === 'distinct') : undefined;
     if (by && noun.kind === 'distinct') after.shift();
     return by && { ...extreme, by };
   }),
+  rule('a noun and then the most', ['entity', 'extreme'], ([rows, extreme], _, { after }) =>
+    extreme.sense === 'amount' && !extreme.by && extreme.lead.length === 0 && !(after[0] && isTight(after[0]) && !leads(after[0], 'owns') && after[0].kind !== 'number') && [inPlaceOf(rows, { ...extreme, by: countRows(rows.table) }, 'with')]),
   rule('the most common', ['extreme'], ([extreme]) => extreme.sense === 'common' && !extreme.by && { ...extreme, by: countRows() }),
   rule('the highest of a column', ['extreme', 'term'], ([extreme, term], scene, around) => {
     const follows = isTight(term) || term.lead.every((link) => link === 'of' || link === 'in' || link === 'article' || link === 'verb');
     const by = follows && extreme.sense !== 'common' && !(leads(term, 'owns') && !isMeasure(scene.schema, term.expr)) ? scaleOf(term, extreme, scene) : undefined;
+    if (!by && extreme.by && isTight(term) && !isAggregated(extreme.by) && isMeasure(scene.schema, term.expr) && !leads(term, 'owns')) unplaced(extreme);
     if (!by || (extreme.by && isAggregated(extreme.by))) return undefined;
-    if (extreme.by) scene.cost -= 0.3;
+    if (extreme.by || (by.kind === 'column' && scene.schema.mentions(by.column, extreme.end === 'high' ? ['max', 'high'] : ['min', 'low']))) scene.cost -= 0.3;
     if (scene.schema.column(by)?.role === 'id') scene.cost += 0.8;
     return settle({ ...extreme, modifiers: term.modifiers }, by, scene, around);
   }),
@@ -74,7 +93,7 @@ export const RANKING_RULES: Rule[] = [
     const next = around.after[0];
     const takesNext = next && isTight(next) && !leads(next, 'owns') && (next.kind === 'entity' || next.kind === 'term') && extreme.sense !== 'amount' && extreme.lead.length > 0;
     const follows = extreme.lead.every((link) => link === 'is' || link === 'article' || link === 'owns' || link === 'in' || link === 'their');
-    if (!follows || takesNext || extreme.sense === 'common' || !isMeasure(scene.schema, term.expr) || (extreme.by && !same(extreme.by, term.expr))) return undefined;
+    if (!follows || takesNext || around.after[0]?.kind === 'window' || extreme.sense === 'common' || !isMeasure(scene.schema, term.expr) || (extreme.by && !same(extreme.by, term.expr))) return undefined;
     if (extreme.by && !around.before.some(isNoun)) return undefined;
     const lead = extreme.sense === 'bound' ? term.lead : [...term.lead, 'with' as const];
     return settle({ ...extreme, lead, modifiers: term.modifiers }, term.expr, scene, around);

@@ -1,17 +1,20 @@
+import type { Scalar } from '../../protocol/catalog.ts';
+import { MONTH_NAMES, WEEKDAY_NAMES } from '../words/column-names.ts';
 import type { Grain, Period } from '../../protocol/period.ts';
-import type { ColumnExpr, Condition, DurationUnit, Expr } from '../../protocol/query.ts';
+import type { ColumnExpr, Condition, DatePart, DurationUnit, Expr } from '../../protocol/query.ts';
 import { resolvePeriod, resolveYears } from '../../query/resolve-period.ts';
 import { shift } from '../../query/dates.ts';
 import { allOf, compare, literal, nodesOf, same } from '../expressions.ts';
 import { giveUp, unplaced } from '../impasse.ts';
 import { continues, type Item, isTight, leads, type Meaning } from '../item.ts';
 import { columnExpr } from '../lexicon/schema.ts';
-import { isUnique } from '../lexicon/table-traits.ts';
+import { isUnique, traitsOf } from '../lexicon/table-traits.ts';
 import { type Scene, timeOf } from '../scene.ts';
 import { asNumber, isTime } from '../term-facts.ts';
 import { inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
 
 const DURATION_UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'];
+const PART_NAMES: Partial<Record<DatePart, string[]>> = { weekday: WEEKDAY_NAMES, monthOfYear: MONTH_NAMES };
 const DAY_MS = 86_400_000;
 
 export function isDurationUnit(unit: string | undefined): unit is DurationUnit {
@@ -63,6 +66,16 @@ function amongHeadings(when: Item<'period' | 'recurring'>, of: ColumnExpr, scene
   return chosen.length ? { kind: 'in', of, values: chosen.map(({ column }) => column) } : unplaced(when);
 }
 
+/** "weekends" in a table that holds the names of weekdays rather than dates. */
+function amongNames({ part, values }: Item<'recurring'>, { schema, focus, time }: Scene): Condition | undefined {
+  const names = PART_NAMES[part];
+  if (!names || focus === undefined || /date|time/.test(schema.column(time)?.type ?? '')) return undefined;
+  const place = (value: Scalar): number => names.findIndex((name) => String(value).length > 2 && name.startsWith(String(value).toLowerCase())) + 1;
+  const column = schema.table(focus).columns.find(({ type, stats }) => type === 'text' && stats.values.length > 0 && stats.values.every(place));
+  const chosen = column?.stats.values.filter((value) => values.includes(place(value))) ?? [];
+  return column && chosen.length > 0 ? { kind: 'in', of: columnExpr(focus, column.name), values: chosen } : undefined;
+}
+
 /** The year that stands in when a table's headings are months of no stated year. */
 const timeless = 1004;
 
@@ -90,6 +103,12 @@ function durationIn(unit: string | undefined, { span, schema }: Scene): Meaning 
 const unitName = (item: Item<'unit' | 'grain'>): string => (item.kind === 'unit' ? item.unit : item.grain);
 
 export const TIME_RULES: Rule[] = [
+  rule('a period and then its year', ['yearless', 'period'], ([{ inYear }, year]) =>
+    year.period.kind === 'calendar' && year.period.grain === 'year' && year.lead.every((link) => /comma|of|in/.test(link)) && { kind: 'period', period: inYear(Number(year.period.start.slice(0, 4))) }),
+  rule('a trailing window', ['period', 'window'], ([{ period }, window]) => period.kind === 'trailing' && window.fn === 'moving' && isTight(window) && { ...window, size: period.count, grain: period.grain }),
+  rule('a trailing window', ['period', 'aggregate'], ([{ period, lead }, { fn }], _, { after }) =>
+    period.kind === 'trailing' && fn === 'mean' && lead.length === 0 && after.some((item) => leads(item, 'each', 'by', 'per')) && after.some(({ kind }) => kind === 'grain') && { kind: 'window', fn: 'moving', size: period.count, grain: period.grain }),
+  rule('by how many units', ['count', ['unit', 'grain']], ([count], _, { after }) => leads(count, 'by') && after.some(({ kind }) => kind === 'window') && []),
   rule('a period takes its year from its surroundings', ['yearless'], ([yearless], scene, { before, after }) => {
     const beside = [...after, ...before].find((item) => item.kind === 'period')?.period ?? previousPeriod(scene);
     const lent = beside && resolvePeriod(beside, scene.calendar).start;
@@ -133,9 +152,14 @@ export const TIME_RULES: Rule[] = [
   rule('a period', [['period', 'recurring']], ([when], scene, { before }) => {
     const headings = headingsOf(scene);
     if (headings) return { kind: 'condition', condition: amongHeadings(when, headings, scene) };
+    const named = when.kind === 'recurring' ? amongNames(when, scene) : undefined;
+    if (named) return { kind: 'condition', condition: named };
     const last = before.at(-1);
     const earlier = last?.kind === 'condition' && leads(when, 'and', 'or', 'versus', 'comma') ? nodesOf(last.condition).find((node) => node.kind === 'during')?.of : undefined;
-    return whenCondition(when, earlier ?? timeOf(scene), scene) ?? unplaced(when);
+    // After another period, "the previous month" counts back from that one rather than from today.
+    if (when.kind === 'period' && when.period.kind === 'relative' && (nodesOf(before).some(({ kind }) => kind === 'during') || previousPeriod(scene))) scene.cost += 0.4;
+    const own = last?.kind === 'entity' && last.table && leads(when, 'verb') && !scene.previous ? traitsOf(scene.schema, last.table).time : undefined;
+    return whenCondition(when, earlier ?? (own?.table === scene.time?.table ? undefined : own) ?? timeOf(scene), scene) ?? unplaced(when);
   }),
 
   rule('how long, in a unit', ['duration', ['unit', 'grain']], ([, unit], scene) => leads(unit, 'in') && durationIn(unitName(unit), scene)),
@@ -170,7 +194,7 @@ export const TIME_RULES: Rule[] = [
   }),
   rule('a period as a noun', ['grain'], ([cut], scene, { before, after }) => {
     const headings = headingsOf(scene);
-    if (headings && headings.column.toLowerCase().startsWith(cut.grain)) return [inPlaceOf(cut, { kind: 'term', expr: headings, plural: cut.plural }, ...(cut.adverb ? (['each'] as const) : []))];
+    if (headings && headings.column.toLowerCase().startsWith(cut.grain)) return [inPlaceOf(cut, { kind: 'term', expr: headings, plural: cut.plural }, ...(cut.adverb ? (['each', 'own'] as const) : []))];
     const time = timeOf(scene);
     const expr = byGrain(time, cut.grain, scene);
     const isRow = same(expr, time) && cut.grain === 'day' && isUnique(scene.schema.column(time));

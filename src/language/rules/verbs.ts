@@ -33,11 +33,11 @@ function actsAsVerb(verb: Item<'relating'>, before: Item[], next: Item | undefin
     if (modifiesNoun && last !== 'owns') return false;
   } else {
     if (nounTaken || (last !== undefined && (NOUN_LEADS.includes(last) || last === 'with'))) return false;
-    const hasSubject = (previous && 'plural' in previous && previous.plural) || previous?.kind === 'not' || previous?.kind === 'ask' || leads(verb, 'that', 'to', 'and', 'or');
+    const hasSubject = (previous && 'plural' in previous && previous.plural) || (verb.form === 'present' && (previous?.kind === 'value' || previous?.kind === 'entity')) || previous?.kind === 'not' || previous?.kind === 'ask' || leads(verb, 'that', 'to', 'and', 'or');
     if (!hasSubject && !scene.cues.has('does') && (verb.form === 'base' || endsPhrase || !previous)) return false;
   }
   if (verb.neutral) return true;
-  const things = before.filter((item) => isNoun(item) || item.kind === 'value').length;
+  const things = before.filter((item) => isNoun(item) || item.kind === 'value' || item.kind === 'times').length;
   const onlyGrouped = leads(next, 'each', 'per') && !leads(next, 'in', 'by');
   return endsPhrase || onlyGrouped ? things > 1 || onlyGrouped : true;
 }

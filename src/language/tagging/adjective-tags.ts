@@ -21,6 +21,8 @@ function usesOf(phrase: string): Use[] {
     for (const { plain, comparative, superlative, means } of ADJECTIVES) {
       push(uses, `how ${plain}`, { degree: 'plain', means });
       push(uses, `least ${plain}`, { degree: 'superlative', means, flipped: true });
+      push(uses, `most ${plain}ly`, { degree: 'superlative', means });
+      push(uses, `least ${plain}ly`, { degree: 'superlative', means, flipped: true });
       push(uses, `less ${plain}`, { degree: 'comparative', means, flipped: true });
       for (const form of comparative) push(uses, phraseKey(form), { degree: 'comparative', means });
       for (const form of superlative) {

@@ -1,8 +1,7 @@
-import type { Link } from '../item.ts';
+import type { Link, Meaning } from '../item.ts';
 import type { Lexicon } from '../lexicon/lexicon.ts';
 import { baseForms, looksLikeVerb } from '../lexicon/word-forms.ts';
-import { joinWords, type Token } from '../tokens.ts';
-import { IRREGULAR_PAST } from '../words/english-links.ts';
+import { hasChinese, joinWords, type Token } from '../tokens.ts';
 import { grammarBook, neutralVerbs, relatingVerbs } from '../words/phrase-book.ts';
 import { meaningTag, type Tag } from './tag.ts';
 
@@ -32,17 +31,33 @@ export function grammarTags(tokens: Token[], lexicon: Lexicon): Tag[] {
       const links = [...new Set<Link>(linking.flatMap((sense) => sense.links))];
       tags.push({ from, to, meanings: [], links, cost: Math.min(...linking.map(({ cost }) => cost)) });
     }
-    for (const sense of senses) if (sense.meanings.length) tags.push({ ...sense, from, to });
+    for (const sense of senses) if (sense.meanings.length && !isRelativePronoun(sense.meanings[0], tokens, from)) tags.push({ ...sense, from, to });
   });
   for (const [at, { lower }] of tokens.entries()) {
     const forms = baseForms(lower);
     const neutral = forms.some((base) => neutralVerbs.has(base));
-    const form = looksLikeVerb(lower) || IRREGULAR_PAST.test(lower) ? 'participle' : lower.endsWith('s') ? 'present' : 'base';
+    const form = looksLikeVerb(lower) ? 'participle' : lower.endsWith('s') ? 'present' : 'base';
     if (neutral || forms.some((base) => relatingVerbs.has(base))) tags.push(meaningTag(at, at + 1, { kind: 'relating', neutral, form }, COST.verb));
     const percentile = /^p(\d\d?)$/.exec(lower)?.[1];
     if (percentile) tags.push(meaningTag(at, at + 1, { kind: 'aggregate', fn: 'percentile', percentile: Number(percentile) / 100 }, 0.2));
   }
   return tags;
+}
+
+/** "who", "when" and "where" ask only where a clause opens. */
+function isRelativePronoun(meaning: Meaning | undefined, tokens: Token[], at: number): boolean {
+  const before = tokens[at - 1];
+  if (meaning?.kind !== 'ask' || meaning.about === 'name' || !before || hasChinese(tokens[at]?.lower ?? '')) return false;
+  const opens = (token: Token): boolean => !token.isWord || grammarBook().get(token.lower).some(({ links, meanings }) => meanings.length === 0 && !links.includes('refer'));
+  const sentence = tokens.slice(tokens.findLastIndex((token, index) => index < at && /^[.?!;:,]$/.test(token.lower)) + 1, at);
+  return !sentence.every(opens) && before.lower !== 'and';
+}
+
+/** "Our board would like to know" says who is asking, and nothing about the data. */
+export function preambleTags(tokens: Token[]): Tag[] {
+  const opening = tokens.slice(0, 12).map(({ lower }) => lower).join(' ');
+  const preamble = /^(?:(?:hi|hello|hey|so) (?:, )?)?(?:(?:our|my|the) (?:\w+ ){1,2}|\w+ )(?:would like|wants?|needs?|is asking|was asking|asked(?: me)?|is wondering|has asked)(?: to (?:know|see|find out)| for)/.exec(opening)?.[0];
+  return preamble ? [{ from: 0, to: preamble.split(' ').length, meanings: [], links: ['show'], cost: 0 }] : [];
 }
 
 /** Any words can be text to search for, after "contains" or before "in their name". */

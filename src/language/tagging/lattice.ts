@@ -4,8 +4,9 @@ import type { Lexicon } from '../lexicon/lexicon.ts';
 import { findLiterals } from '../literals/find-literals.ts';
 import { type Token, tokenise } from '../tokens.ts';
 import { adjectiveTags, isAdjective } from './adjective-tags.ts';
-import { grammarTags, rawTags } from './grammar-tags.ts';
+import { grammarTags, preambleTags, rawTags } from './grammar-tags.ts';
 import { nameTags } from './name-tags.ts';
+import { favourOwners } from './ownership.ts';
 import { meaningTag, type Tag } from './tag.ts';
 import { valueTags } from './value-tags.ts';
 
@@ -13,21 +14,38 @@ import { valueTags } from './value-tags.ts';
 export type Lattice = { question: string; tokens: Token[]; tags: Tag[] };
 
 export const UNKNOWN_COST = 4;
-const COST = { numberThatIsAYear: 0.15, spokenOne: 0.2, quoted: 1, quotedValue: -0.5, symbol: 0.1, yearless: 0.1 };
+const COST = { skippedMeaning: 0.75, brokenPhrase: 0.2, numberThatIsAYear: 0.15, spokenOne: 0.2, quoted: 1, quotedValue: -0.5, symbol: 0.1, yearless: 0.1 };
 
 export function buildLattice(question: string, lexicon: Lexicon, calendar: Calendar, definedTags?: (tokens: Token[]) => Tag[]): Lattice {
   const tokens = tokenise(question);
   const literals = [...literalTags(question, tokens, calendar), ...(definedTags?.(tokens) ?? [])];
   for (const [at, token] of tokens.entries()) {
     if (isAdjective(token.lower) || literals.some(({ from, to }) => from <= at && at < to)) continue;
-    const corrected = lexicon.correct(token.lower);
+    const corrected = lexicon.correct(token.lower, token.text === token.lower || at === 0);
     if (corrected) tokens[at] = { ...token, lower: corrected, isCorrected: true };
   }
-  const words = [...literals, ...grammarTags(tokens, lexicon), ...nameTags(tokens, lexicon), ...adjectiveTags(tokens, lexicon)];
-  const known = [...words, ...valueTags(question, tokens, lexicon, words), ...rawTags(question, tokens, words)];
+  const words = [...preambleTags(tokens), ...literals, ...grammarTags(tokens, lexicon), ...nameTags(tokens, lexicon), ...adjectiveTags(tokens, lexicon)];
+  const known = discourageSkipping([...words, ...valueTags(question, tokens, lexicon, words), ...rawTags(question, tokens, words)], tokens, question);
   const fallbacks = tokens.map(({ isWord }, at): Tag => (isWord ? meaningTag(at, at + 1, { kind: 'unknown' }, UNKNOWN_COST) : { from: at, to: at + 1, meanings: [], links: [], cost: COST.symbol }));
   const tags = [...known, ...fallbacks.filter(({ from, meanings }) => meanings.length || !known.some((tag) => tag.from === from && tag.to === from + 1))];
-  return { question, tokens, tags: literals.filter(isQuotation).reduce(keepQuotationWhole, tags) };
+  return { question, tokens, tags: favourOwners(literals.filter(isQuotation).reduce(keepQuotationWhole, tags), tokens, lexicon.schema) };
+}
+
+/** Reading a word as a mere link must never be the cheap way round a meaning that it may have. */
+function discourageSkipping(tags: Tag[], tokens: Token[], question: string): Tag[] {
+  const meaningful = tags.filter(({ meanings, cost }) => meanings.length > 0 && cost < 0.55 && meanings[0]?.kind !== 'relating');
+  const isShouted = question === question.toUpperCase();
+  // "A", "IT" and "US" in capitals are names, not small words.
+  const isName = ({ from, to }: Tag): boolean => !isShouted && from > 0 && to === from + 1 && /^(?!I$|AND$|OR$|VS$|OK$|BY$|ALL$|ONLY$|EACH$|BOTH$)[A-Z]+$/.test(tokens[from]?.text ?? '') && !/^[.?!:]$/.test(tokens[from - 1]?.text ?? '');
+  const asks = (tag: Tag): boolean => /^who(m|se)?$/.test(tokens[tag.from]?.lower ?? '') && tag.to === tag.from + 1 && tags.some(({ from, meanings }) => from === tag.from && meanings[0]?.kind === 'ask');
+  return tags.filter((tag) => tag.meanings.length > 0 || !(isName(tag) || asks(tag))).map((tag) => {
+    if (tag.meanings.length > 0) return tag;
+    const opensSentence = tag.from === 0 || !tokens[tag.from - 1]?.isWord || /^(please|and|also)$/.test(tokens[tag.from - 1]?.lower ?? '');
+    const isCommand = opensSentence && (tag.links.includes('show') || tag.links.includes('list')) && !/^(of|,|and)$/.test(tokens[tag.to]?.lower ?? '');
+    const rivals = meaningful.filter(({ from, to }) => from <= tag.from && to >= tag.to);
+    const isSameSpan = meaningful.some(({ from, to, table, meanings }) => (table && meanings[0]?.kind !== 'value' ? from >= tag.from && to <= tag.to && !isCommand : from === tag.from && to === tag.to));
+    return { ...tag, cost: tag.cost + (isSameSpan ? COST.skippedMeaning : rivals.some(({ to, from }) => to - from > tag.to - tag.from) ? COST.brokenPhrase : 0) };
+  });
 }
 
 function literalTags(question: string, tokens: Token[], calendar: Calendar): Tag[] {

@@ -1,5 +1,6 @@
 import type { Meaning } from '../item.ts';
 import type { Lexicon } from '../lexicon/lexicon.ts';
+import type { NameMatch } from '../lexicon/name-index.ts';
 import { columnExpr } from '../lexicon/schema.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
 import { baseForms, looksLikeVerb, singular } from '../lexicon/word-forms.ts';
@@ -9,27 +10,34 @@ import { neutralVerbs, relatingVerbs } from '../words/phrase-book.ts';
 import { forEachPhrase } from './grammar-tags.ts';
 import { meaningTag, type Tag } from './tag.ts';
 
-const COST = { worst: 2.6, besideItsTable: 0.5, flagAsValue: -0.1, anyone: 0.6, role: 1.5 };
-const ANYONE = /^(people|persons?|individuals?|folks|everyone|everybody|anyone|anybody|someone|somebody|人|人员)$/;
+const COST = { worst: 2.6, pluralModifier: 0.6, besideAColumn: 0.4, event: -0.7, sharedHead: -0.05, besideItsTable: 0.85, flagAsValue: -0.1, anyone: 0.6, role: 1.5 };
+const ANYONE = /^(people|persons?|individuals?|folks|earners?|performers?|everyone|everybody|anyone|anybody|someone|somebody|人|人员)$/;
 
 /** Tables and columns. */
 export function nameTags(tokens: Token[], lexicon: Lexicon): Tag[] {
   const { schema } = lexicon;
-  const tags = peopleTags(tokens, lexicon);
-  for (const [from, matches] of lexicon.names.matchAll(tokens.map(({ lower }) => lower)).entries()) {
-    for (const { table, column, length, cost, inexact } of matches) {
-      if (cost > COST.worst) continue;
+  const tags = [...peopleTags(tokens, lexicon), ...undoneTags(tokens, lexicon)];
+  const spelled = tokens.map(({ lower }) => lower);
+  for (const [from, own] of lexicon.names.matchAll(spelled).entries()) {
+    const matches = [...own, ...withSharedHead(spelled, from, lexicon)];
+    for (const { table, column, length, cost: nameCost, fit } of matches) {
       const to = from + length;
       const words = tokens.slice(from, to).map(({ lower }) => lower);
       const plural = words.some((word) => singular(word) !== word);
       const [first = ''] = words;
-      const isVerb = looksLikeVerb(first) || (inexact && baseForms(first).some((form) => neutralVerbs.has(form) || relatingVerbs.has(form)));
+      // A plural is no modifier: "units" does not name "Unit Price".
+      const cost = nameCost + (fit === 'headless' && plural ? COST.pluralModifier : 0);
+      if (cost > COST.worst) continue;
+      const inexact = fit !== 'plain';
+      // "listing" and "rating" are nouns where a name has them as they are.
+      const isNounToo = first.endsWith('ing') && schema.mentions(column ?? table, [first]);
+      const isVerb = (looksLikeVerb(first) && !isNounToo) || (fit === 'loose' && baseForms(first).some((form) => neutralVerbs.has(form) || relatingVerbs.has(form)));
       const verbal = isVerb && (length === 1 || (length === 2 && (words[1]?.length ?? 0) < 4));
       const add = (meaning: Meaning, extra = 0): void => {
         tags.push(meaningTag(from, to, meaning, cost + extra, { table, readAs: inexact ? (column ?? table) : undefined }));
       };
       if (column === undefined) {
-        add({ kind: 'entity', table, plural, verbal });
+        add({ kind: 'entity', table, plural, verbal }, inexact && matches.some((other) => other.length === length && other.column !== undefined && other.fit !== 'loose' && other.fit !== 'synonym') ? COST.besideAColumn : 0);
         const headline = schema.longViews.has(table) ? traitsOf(schema, table).headline : undefined;
         if (headline) add({ kind: 'term', expr: headline }, -0.1);
         continue;
@@ -39,16 +47,38 @@ export function nameTags(tokens: Token[], lexicon: Lexicon): Tag[] {
       const target = schema.referenceOf(expr)?.to.table;
       // "customers" is the table before it is the key that points there.
       const shadowed = matches.some((other) => other.column === undefined && other.length === length && other.cost <= cost && (other.table === target || (other.table === table && facts?.role === 'id')));
+      const namesItsTable = matches.some((other) => other.column === undefined && other.table === table && other.length === length && other.cost <= cost - 0.5);
+      if (namesItsTable && facts?.role !== 'measure') continue;
       const saysOwner = words.some((word) => schema.mentions(table, [singular(word)]));
-      add({ kind: 'term', expr, plural: plural && !/s$/i.test(column), verbal, owner: saysOwner ? table : undefined }, shadowed && cost > 0 ? COST.besideItsTable : 0);
+      add({ kind: 'term', expr, plural: plural && !/s$/i.test(column), verbal, vague: inexact, owner: saysOwner ? table : undefined }, shadowed && (cost > 0 || target !== undefined) ? COST.besideItsTable : 0);
       // "hires" are the rows that have a hire date.
       if (facts?.role === 'time' && plural && length === 1 && cost > 0 && !/^(date|time|year|day|month)s$/.test(first) && !saysOwner) {
-        tags.push({ from, to, meanings: [{ kind: 'entity', table, plural }, { kind: 'term', expr, verbal: true }], links: [], cost: cost - 0.1, table });
+        tags.push({ from, to, meanings: [{ kind: 'entity', table, plural }, { kind: 'term', expr, verbal: true }], links: [], cost: cost + COST.event, table });
       }
       if (facts?.yes !== undefined) add({ kind: 'value', column: expr, values: [facts.yes] }, COST.flagAsValue);
     }
   }
   return tags;
+}
+
+/** In "first and last name", "first" borrows "name". */
+function withSharedHead(words: string[], from: number, { names }: Lexicon): NameMatch[] {
+  const word = words[from] ?? '';
+  const rest = words.slice(from + 1, from + 8).join(' ');
+  const head = /^(?:, \S+ )*(?:, )?(?:and|or) (?:the )?[a-z]+ ([a-z]+)/.exec(rest)?.[1];
+  if (!head || !/^[a-z]+$/.test(word)) return [];
+  return names.lookUp([word, head]).flatMap((match) => (match.column !== undefined && match.cost < 0.5 ? [{ ...match, length: 1, cost: match.cost + COST.sharedHead }] : []));
+}
+
+/** "unassigned" and "unpaid" deny a column. */
+function undoneTags(tokens: Token[], lexicon: Lexicon): Tag[] {
+  return tokens.flatMap((token, at) => {
+    const done = /^(?:un|non)([a-z]{4,})$/.exec(token.lower)?.[1];
+    if (!done || lexicon.values.knows(token.lower) || lexicon.names.knows(token.lower)) return [];
+    return nameTags([{ ...token, lower: done }], lexicon)
+      .filter(({ meanings: [meaning] }) => meaning?.kind === 'value' || (meaning?.kind === 'term' && meaning.verbal && lexicon.schema.column(meaning.expr)?.stats.missing))
+      .map((tag): Tag => ({ ...tag, from: at, to: at + 1, meanings: [{ kind: 'not', sense: 'not' }, ...tag.meanings], readAs: tag.readAs && `no ${tag.readAs}` }));
+  });
 }
 
 /** "people" for any table of people; "patients" for one that does not say who its people are. */

@@ -1,11 +1,12 @@
 import type { Lexicon } from '../lexicon/lexicon.ts';
 import type { ValueMatch } from '../lexicon/value-index.ts';
-import { singular } from '../lexicon/word-forms.ts';
+import { isCommonWord, singular } from '../lexicon/word-forms.ts';
 import { hasChinese, type Token } from '../tokens.ts';
+import { DESTINATION_WORDS, ORIGIN_WORDS } from '../words/column-names.ts';
 import { meaningTag, type Tag } from './tag.ts';
 
 const LONGEST_VALUE = 16;
-const COST = { grammarWord: 1.3, shortWord: 0.9, digits: 0.7, otherCase: 0.15, freeText: 0.1, yesOrNo: 0.6 };
+const COST = { grammarWord: 1.3, gerund: 0.6, pointedAt: -0.2, everydayWord: 0.6, shortWord: 0.9, digits: 0.7, otherCase: 0.15, freeText: 0.25, yesOrNo: 0.6 };
 
 /** Cells named in the question. `others` are the tags found so far, which a value has to compete with. */
 export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, others: Tag[]): Tag[] {
@@ -31,11 +32,15 @@ export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, o
         const sameCase = spelled.values.includes(said) && (from > 0 || said === said.toUpperCase());
         const shouted = /\p{Lu}/u.test(said) && from > 0 && said !== 'I' && said !== 'ID';
         let extra = (sameCase ? 0 : COST.otherCase) + (facts?.role === 'category' ? 0 : COST.freeText);
+        // An everyday word in lower case is seldom the title or the name that it happens to spell.
+        if (facts?.role === 'text' && !sameCase && !shouted && to === from + 1 && isCommonWord(first.lower)) extra += match.how === 'exact' ? COST.everydayWord : COST.everydayWord * 2;
+        if (match.how === 'form' && said.endsWith('ing')) extra += COST.gerund;
         if (!/\p{L}/u.test(said)) extra += COST.digits;
         else if (facts?.role === 'flag') extra += COST.yesOrNo;
         else if (isGrammar(from, to)) extra += shouted ? -COST.otherCase : COST.grammarWord * (cheap.some((tag) => tag.from === from && tag.meanings.length) ? 0.3 : 1);
         else if (said.length < 3 && !shouted && !hasChinese(said) && !/\d/.test(said)) extra += COST.shortWord;
         if (match.how !== 'exact' && !shouted && (said.length < 3 || isGrammar(from, to)) && !hasChinese(said)) continue;
+        if (isPointedAt(match.column.column, tokens.slice(Math.max(0, from - 3), from), lexicon)) extra += COST.pointedAt;
         const covered = tokens.findLastIndex(({ start }) => start < spelled.end) + 1;
         add(from, Math.max(to, covered), { ...match, values: spelled.values }, extra);
       }
@@ -52,6 +57,13 @@ export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, o
     }
   }
   return tags;
+}
+
+/** "from Oslo" and "starting at Oslo" lean to a column of origins, "to Oslo" to one of destinations. */
+function isPointedAt(column: string, before: Token[], { schema }: Lexicon): boolean {
+  const words = before.map(({ lower }) => lower).join(' ');
+  if (/(\bfrom|\bout of|\b(start|beg[iau]n|depart|originat|leav|left)\w*( \w+)?|从)( the)?$/.test(words)) return schema.mentions(column, ORIGIN_WORDS);
+  return /(\b(to|into)|\bbound for|\b(end|arriv|finish|land)\w*( \w+)?|到|往)( the)?$/.test(words) && schema.mentions(column, DESTINATION_WORDS);
 }
 
 /** Punctuation tells some values apart: "A-" from "A", "1.5" from "15". */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ABBREVIATIONS, ADJECTIVES, COMMON_WORDS, RELATED, SYNONYMS, VALUE_ALIASES } from './index.ts';
+import { ABBREVIATIONS, ADJECTIVES, COMMON_WORDS, RELATED, SYNONYMS, VALUE_ALIAS_FAMILIES } from './index.ts';
 
 const together = (groups, ...words) => groups.some((group) => words.every((word) => group.includes(word)));
 const adjective = (plain) => ADJECTIVES.find((each) => each.plain === plain);
@@ -9,13 +9,13 @@ describe('the word tables', () => {
   const forms = ADJECTIVES.flatMap(({ plain, comparative, superlative }) => [plain, ...comparative, ...superlative]);
 
   it('hold only trimmed lower-case phrases, with no separator left in them', () => {
-    const phrases = [SYNONYMS, VALUE_ALIASES, meanings, forms, ADJECTIVES.map(({ means }) => means)].flat(3);
+    const phrases = [SYNONYMS, VALUE_ALIAS_FAMILIES.flat(), meanings, forms, ADJECTIVES.map(({ means }) => means)].flat(3);
     expect(phrases.filter((phrase) => /^$|^[ -]| $|[A-Z:;|/]/.test(phrase))).toEqual([]);
     expect(COMMON_WORDS).toMatch(/^[a-z]+( [a-z]+)+$/);
   });
 
   it('have no group that is a lone word or repeats one', () => {
-    const faulty = [...SYNONYMS, ...VALUE_ALIASES].filter(
+    const faulty = [...SYNONYMS, ...VALUE_ALIAS_FAMILIES.flat()].filter(
       (group) => group.length < 2 || new Set(group).size < group.length,
     );
     expect(faulty).toEqual([]);
@@ -34,7 +34,7 @@ describe('the word tables', () => {
     expect(together(SYNONYMS, 'revenue', 'turnover', '销售额')).toBe(true);
     expect(together(SYNONYMS, 'revenue', 'profit')).toBe(false);
     expect(together(SYNONYMS, 'price', 'cost')).toBe(false);
-    expect(together(VALUE_ALIASES, 'uk', 'british', '英国')).toBe(true);
+    expect(together(VALUE_ALIAS_FAMILIES.flat(), 'uk', 'british', '英国')).toBe(true);
   });
 
   it('merge the rows of one key in order', () => {

@@ -22,7 +22,7 @@ retire: retirement date; promote: promotion; work: department|company|employer|l
 manage|supervise|report to|reports to: manager|supervisor; lead|led: leader|head|manager; own: owner; perform: performance|performer
 open: opened date|created date|open date|opening year; create|submit|file|log: created date|opened date|date
 close|resolve|solve|fix: closed date|resolved date|resolution|end date; handle|assign: agent|assignee|owner
-respond|reply|answer: response|response time|reply; wait: wait time|delay; escalate: escalation; complain: complaint
+respond|reply|answer: response|response time|reply; wait: wait time|response time|delay; escalate: escalation; complain: complaint
 update|modify|edit: updated date|modified date; approve: approval|status; apply: application|application date
 take|took|taken|last: duration|time|length|days; happen|occur|held: date|year|location; schedule: date|start time
 born: birth date|birth year|birthplace|date of birth; die|died|dead: death|death date; kill: death|fatality

@@ -2,6 +2,7 @@
 export const BUSINESS_SYNONYMS = `
 revenue|sales|turnover|sales amount|sales revenue|sales value|takings|营业额|销售额|营收|收入|销售收入|销售金额|营业收入
 net sales|net revenue|净销售额|净收入; gross sales|gross revenue; gross merchandise value|成交额|交易额
+gross|gross revenue|gross income|gross earnings|gross receipts|box office|boxoffice
 quantity|units sold|quantity sold|sales volume|unit sales|销量|销售量|销售数量; order quantity|quantity ordered|订购量
 customer|client|客户|顾客; customer|buyer|purchaser|shopper|consumer|买家|消费者; customer name|client name|客户名称
 product|item|goods|merchandise|产品|商品|货品; product name|item name|产品名称|商品名称|品名; product line|product family|产品线

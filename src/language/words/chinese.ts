@@ -19,8 +19,11 @@ const MEANINGS: WordTable['meanings'] = [
   ['最低|最小|最短', { kind: 'extreme', end: 'low', sense: 'value' }],
   ['最大值|最高值|峰值', { kind: 'extreme', end: 'high', sense: 'bound' }],
   ['最小值|最低值', { kind: 'extreme', end: 'low', sense: 'bound' }],
-  ['前|排名前|排前|最好|第一|排名第一|排第一|排在前', { kind: 'extreme', end: 'high', sense: 'rank' }],
-  ['后|排名后|倒数|最差|垫底|倒数第一', { kind: 'extreme', end: 'low', sense: 'rank' }],
+  ['前|排名前|排前|第一|排名第一|排第一|排在前', { kind: 'extreme', end: 'high', sense: 'rank' }],
+  ['后|排名后|倒数|垫底|倒数第一', { kind: 'extreme', end: 'low', sense: 'rank' }],
+  ['最好|最佳|表现最好', { kind: 'extreme', end: 'high', sense: 'rank', judges: true }],
+  ['最差|最糟|表现最差', { kind: 'extreme', end: 'low', sense: 'rank', judges: true }],
+  ['关系', { kind: 'against' }],
   ['最常见|最常用|最受欢迎|最频繁|最热门|最忙', { kind: 'extreme', end: 'high', sense: 'common' }],
   ['最少见|最不常见', { kind: 'extreme', end: 'low', sense: 'common' }],
   ['排序|排|排列|排一下|排个序', { kind: 'sort' }],
@@ -36,11 +39,12 @@ const MEANINGS: WordTable['meanings'] = [
   ['不等于', { kind: 'comparator', op: '!=' }],
   ['以上|及以上|或以上', { kind: 'comparator', op: '>=', trailing: true }],
   ['以下|及以下|以内|或以下', { kind: 'comparator', op: '<=', trailing: true }],
-  ['更高|更多|更大|高|多', { kind: 'comparator', op: '>', open: true }, 0.3],
-  ['更低|更少|更小|低|少', { kind: 'comparator', op: '<', open: true }, 0.3],
+  ['更高|更多|更大|更长|高|多|大', { kind: 'comparator', op: '>', open: true }, 0.3],
+  ['更低|更少|更小|更短|低|少|小', { kind: 'comparator', op: '<', open: true }, 0.3],
   ['介于', { kind: 'between' }],
-  ['不|不是|非|未|不在|不属于|从未|从没|还没|尚未', { kind: 'not', sense: 'not' }],
-  ['没有|没|无|还没有|从来没有', { kind: 'not', sense: 'no' }],
+  ['不|不是|非|未|不在|不属于|还没|尚未', { kind: 'not', sense: 'not' }],
+  ['从未|从没|从来没有|从来没', { kind: 'not', sense: 'never' }],
+  ['没有|没|无|还没有', { kind: 'not', sense: 'no' }],
   ['除了|除|不算|不含|不包括|不包含|排除|去掉|除去|剔除|不看|不要|不计|扣除', { kind: 'not', sense: 'except' }],
   ['为空|缺失|空白|是空的|空|未填|没填|缺少|没有填|未填写|没填写', { kind: 'missing' }],
   ['包含|含有|含|带有|带|提到', { kind: 'match', mode: 'contains' }],
@@ -63,7 +67,7 @@ const MEANINGS: WordTable['meanings'] = [
   ['标准分|标准化', { kind: 'window', fn: 'zscore' }],
   ['占比|比例|百分比|比重|份额|率|百分之多少|百分之几|比率|几成|构成', { kind: 'share' }],
   ['加|加上', { kind: 'operator', op: '+' }],
-  ['减|减去', { kind: 'operator', op: '-' }],
+  ['减|减去|扣掉|减掉|扣除', { kind: 'operator', op: '-' }],
   ['乘|乘以', { kind: 'operator', op: '*' }],
   ['除以', { kind: 'operator', op: '/' }],
   ['差|差额|差距|相差|之差|差值', { kind: 'relation', op: '-' }],
@@ -82,6 +86,7 @@ const MEANINGS: WordTable['meanings'] = [
   ['堆叠|堆积', { kind: 'chart', layout: 'stacked' }],
   ['着色|颜色|上色|用颜色区分', { kind: 'channel', channel: 'color' }, 0.3],
   ['分面|分图', { kind: 'channel', channel: 'facet' }],
+  ['新|新增', { kind: 'fresh' }, 0.3],
   ['谁', { kind: 'ask', about: 'who' }],
   ['什么时候|何时', { kind: 'ask', about: 'when' }],
   ['哪里|哪儿', { kind: 'ask', about: 'where' }],
@@ -97,6 +102,8 @@ const LINKS: WordTable['links'] = [
   ['在|于|里|中|内|里面|当中|之中|期间|之间|通过|用|上|对|给|下', ['in']],
   ['来自|从', ['from']],
   ['到|至|~', ['to']],
+  ['其他|其余|其它', ['of', 'all']],
+  ['多少|是多少|多少钱', ['howMuch']],
   ['有|拥有|具有', ['with']],
   ['是|为|属于|占|占了|被', ['is']],
   ['按|按照|根据|依据|以', ['by']],
@@ -107,7 +114,7 @@ const LINKS: WordTable['links'] = [
   ['同时|既|又', ['both']],
   ['对比|比较|相比|比|比起来|对比一下|比一比', ['compare']],
   ['即|也就是', ['gloss']],
-  ['哪|哪个|哪些|哪几个|哪一个|什么|哪种|哪位|哪家|哪一|哪几', ['which']],
+  ['哪|哪个|哪些|有哪些|是哪个|是哪些|哪几个|哪一个|什么|哪种|哪位|哪家|哪一|哪几', ['which']],
   ['列出|列一下|列表|名单|清单', ['list']],
   ['所有|全部|全体', ['all']],
   ['一共|总共|共|共计|一起', ['together']],
@@ -116,16 +123,16 @@ const LINKS: WordTable['links'] = [
   ['那|那么|呢|现在', ['whatAbout']],
   ['换成|改成|改为|换为|改|换', ['instead']],
   ['再|也|还|加上|另外|再加上|顺便', ['also']],
-  ['只看|只要|仅|只|只算|仅看|仅限|只保留|筛选', ['only']],
+  ['只看|只要|仅|只|只算|仅看|仅限|只保留|筛选|限定|限于|限定在|缩小到', ['only']],
   ['整体|总体|全公司|全国', ['overall']],
   ['明细|详情|详细信息|信息', ['everything']],
   ['你好|您好|嗨', ['greeting']],
   ['谢谢|多谢|感谢', ['thanks']],
   ['帮助|你能做什么|怎么用|我能问什么', ['help']],
   [
-    `请|请问|麻烦|帮我|帮忙|我|我们|你|想|要|想知道|知道|告诉我|给我|查|查询|查看|看|看看|看下|查下|一下|显示|展示|统计|计算|算|算算|求|找出|找|给出|列|输出|做|生成|来|
-    了|吗|啊|吧|呀|过|着|得|地|都|就|已|已经|目前|当前|到底|大概|能|可以|能否|多少|是多少|有多少|多大|多高|怎么样|如何|怎样|多少钱|
-    个|位|名|家|件|台|次|笔|单|条|项|人次|份|张|辆|间|套|门|款|元|以外|之外|外|其他|其余|其它|数据|表|表里|情况|结果|进行|一个|一张|出|成`,
+    `请|请问|麻烦|帮我|帮忙|我|我们|你|想|要|想知道|了解|了解下|想了解|问下|问一下|说说|瞧瞧|帮|一下子|知道|告诉我|给我|查|查询|查看|看|看看|看下|查下|一下|显示|展示|统计|计算|算|算算|求|找出|找|给出|列|输出|做|生成|来|
+    了|吗|啊|吧|呀|过|着|得|地|都|就|已|已经|目前|当前|到底|大概|能|可以|能否|多大|多高|多久|多长|多长时间|怎么样|如何|怎样|
+    个|位|名|家|件|台|次|笔|单|条|项|人次|份|张|辆|间|套|门|款|元|以外|之外|外|数据|表|表里|情况|结果|进行|一个|一张|出|成`,
     [],
     0.35,
   ],
@@ -133,4 +140,4 @@ const LINKS: WordTable['links'] = [
 
 export const CHINESE: WordTable = { meanings: MEANINGS, links: LINKS };
 
-export const CHINESE_RELATING_VERBS = '卖|卖出|销售|买|购买|下单|下|产生|发生|贡献|带来|负责|处理|使用|工作|住|位于|花|花费|赚|收到|提供|出现|达|做|发|参加|完成|实现';
+export const CHINESE_RELATING_VERBS = '付|付款|支付|送|配送|接|办|开|写|收|拿|学|考|读|去|用于|使用了|租|借|订|预订|服务|管理|生产|运|寄|交|缴|上|玩|卖|卖出|销售|买|购买|下单|下|产生|发生|贡献|带来|负责|处理|使用|工作|住|位于|花|花费|赚|收到|提供|出现|达|做|发|参加|完成|实现';

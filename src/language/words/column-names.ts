@@ -4,7 +4,7 @@ const set = (words: string): ReadonlySet<string> => new Set(words.trim().split(/
 /** People leave these out when they name a column. */
 export const GENERIC_NAME_WORDS = set(`
   id code key name flag is has was at on of the in a an to by for no num number amount value count date time type ref
-  description detail status total usd eur gbp cny percent pct timestamp datetime info text label ind indicator
+  description detail status quantity qty cnt total usd eur gbp cny percent pct timestamp datetime info text label ind indicator
   是 否 号 编 名 称 类 型`);
 
 export const ID_ENDINGS = set('id identifier key uuid guid code no number num nbr ssn isbn sku ref');
@@ -14,14 +14,14 @@ export const LABEL_WORDS = set('name title');
 /** Adding these up means nothing. */
 export const AVERAGED_WORDS = set(`
   rate ratio percent percentage pct average avg mean median score rating rank ranking grade level index age price
-  temperature temp speed velocity pressure humidity wind height weight length width depth size duration latitude longitude
+  temperature temp speed velocity pressure humidity wind height length width depth size duration latitude longitude
   lat lon lng elevation altitude expectancy per margin salary wage tenure experience satisfaction probability density
   bmi gpa mpg ph horsepower acceleration displacement cylinder efficiency utilization utilisation occupancy min max
   minimum maximum high low open close delay latency wait time minute second day month year star nps csat ctr cpc roi
   yield apr limit share bedroom bathroom floor sqft area stay rent cholesterol glucose pulse quality accuracy`);
 
 /** These add up, whatever else the name holds. */
-export const SUMMED_WORDS = set('revenue sale quantity qty total sold spend spent profit population count amount');
+export const SUMMED_WORDS = set('downtime overtime uptime worked usage paid revenue sale quantity qty total sold spend spent profit population count amount');
 
 /** Levels add up across things, but not across time. */
 export const LEVEL_WORDS = set('population balance headcount inventory stock');
@@ -38,16 +38,31 @@ export const MONEY_WORDS = set('sale expense revenue spend spending income');
 export const START_WORDS = set('create created open opened start started begin order placed submitted admit admission hire signup');
 export const END_WORDS = set('end ended close closed resolved finish finished due update updated modified birth left expiry discharge delivered cancel');
 
+/** Less of these is better. */
+export const UNWANTED_WORDS = set(`
+  delay delayed late wait waiting latency defect defective error fault failure failed complaint churn churned attrition
+  cancelled canceled cancellation return returned refund refunded downtime loss lost risk debt default overdue escalated
+  bounce cost expense crime death injury accident emission waste scrap rank ranking response resolution readmitted absence`);
+
+export const PRODUCT_WORDS = set('product item sku part article goods');
+
+export const ORIGIN_WORDS = set('origin source start from departure pickup sender');
+export const DESTINATION_WORDS = set('destination dest end to arrival dropoff target recipient');
+
 export const PLACE_WORDS = set('location address city country place state region town venue headquarter hometown site');
 
 export const PERSON_WORDS = set(`
   person employee staff worker customer client user member student patient passenger player applicant candidate
   respondent guest visitor subscriber teacher instructor professor doctor physician nurse driver pilot agent author artist
   singer actor manager owner borrower donor participant athlete tenant buyer seller rep representative salesperson
-  faculty engineer technician scientist director coach resident volunteer learner trainee rider`);
+  faculty engineer technician scientist director coach resident volunteer learner trainee rider operator
+  cashier clerk assignee recruiter realtor broker advisor supervisor inspector courier analyst writer reviewer captain chef`);
 
 /** Columns that only a table of people has. */
 export const PERSONAL_WORDS = set('age sex gender salary birth surname');
+
+export const MONTH_NAMES = 'january february march april may june july august september october november december'.split(' ');
+export const WEEKDAY_NAMES = 'monday tuesday wednesday thursday friday saturday sunday'.split(' ');
 
 export const YES_NO_PAIRS: [yes: string, no: string][] = [
   ['yes', 'no'],
@@ -77,7 +92,8 @@ export const UNITS: { unit: string; words: string; seconds?: number }[] = [
   { unit: 'day', words: 'day|天', seconds: 86_400 },
   { unit: 'week', words: 'week|wk|周', seconds: 604_800 },
   { unit: 'month', words: 'month|个月', seconds: 2_629_800 },
-  { unit: 'year', words: 'year|yr|年|岁|year old|years old|years of age', seconds: 31_557_600 },
+  { unit: 'year', words: 'year|yr|年', seconds: 31_557_600 },
+  { unit: 'age', words: 'year old|years old|years of age|岁', seconds: 31_557_600 },
   { unit: 'dollar', words: 'dollar|usd|buck' },
   { unit: 'euro', words: 'euro|eur' },
   { unit: 'yuan', words: 'yuan|rmb|cny|元|块' },

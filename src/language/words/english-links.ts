@@ -1,60 +1,66 @@
 import type { WordTable } from './word-table.ts';
 
 export const ENGLISH_LINKS: WordTable['links'] = [
+  ['any', ['all']],
   ['the|a|an|some|any|a single|this|our|my|your', ['article']],
   ['of|out of', ['of']],
+  ['across all|across every|over all|across the whole|across the entire|for the whole|for the entire|in the whole|in the entire', ['of', 'all']],
+  ['but|yet', ['and', 'but']],
   ['in|on|at|for|during|within|among|amongst|inside|throughout|via|through|into|about|regarding|under|as of|when it comes to|belonging to', ['in']],
   ['from', ['from']],
   ['to|towards', ['to']],
-  ['with|has|have|had|having|whose|having had|have got|featuring|\'ve', ['with']],
+  ['with|w /|w|has|have|had|having|whose|having had|have got|featuring|\'ve', ['with']],
   ["is|are|was|were|be|been|being|'re|as being|get|gets|got|makes up|make up|made up|accounts for|account for|accounted for|represents|represent|come to|came to|comes to", ['is']],
   ['that|who|whom|which|where|when|if|such that|for which|in which|those who|those that|those which|ones that|as long as|for whom|those with|the ones with|those whose|those where', ['that']],
   ["'s|'", ['owns']],
-  ['by|based on|according to|in terms of|by way of|depending on|as a function of|with respect to|on the basis of|measured by|judged by', ['by']],
-  ['grouped by|group by|groupby|categorized by|categorised by|classified by|organized by|aggregated by|summarized by|segregated by|separated by|segmented by|sliced by|grouping by|grouped according to|grouped on', ['by', 'each']],
+  ['by|based on|according to|in terms of|by way of|vary with|varies with|vary by|varies by|differ by|differs by|vary across|varies across|change with|changes with|depend on|depends on|depending on|as a function of|with respect to|on the basis of|measured by|judged by', ['by']],
+  ['grouped by|group by|groupby|categorized by|categorised by|classified by|organized by|aggregated by|summarized by|segregated by|separated by|segmented by|sliced by|grouping by|grouped according to|grouped on|filtered by|split by|broken down by|broken out by|split out by|break down by|divided into|split into|split between|split across', ['by', 'each']],
+  ['split by|broken down by|broken out by|split out by|break down by|split into|split between|split across', ['split']],
   ['split|broken down|broken out|break down|break out|breakdown|break|broken up|splitting|separately|separate|separated|segregated|grouped|group|categorized|respectively|individually|drill down', ['split']],
-  ['each|every|each of|every single|each and every|respective', ['each']],
+  ['each|every|every combination of|each combination of|every pair of|each pair of|each of|every single|each and every|respective', ['each']],
   ['per', ['per']],
-  ['across|over|between|for different|in different|of different|from different|across different|by different|with different|for various|for the different|among different|across the different|wise', ['across']],
-  ['and|&|as well as|along with|together with|and also|but|but also|plus|alongside|while|whereas|yet|and then|then', ['and']],
+  ['across|over|between|for different|in different|of different|from different|across different|by different|with different|for various|for the different|among different|across the different|wise|combination of|combinations of', ['across']],
+  ['and|&|as well as|along with|together with|and also|but also|plus|alongside|while|whereas|and then|then', ['and']],
   ['or|or else|nor|and / or|/', ['or']],
   ['both|at the same time', ['both']],
-  ['versus|vs|vs .|v / s|v|against|compared to|compared with|compare to|compare with|compares to|compares with|compared against|as opposed to|relative to|stack up against|stacks up against|in comparison to|in comparison with|next to', ['versus', 'compare']],
+  ['versus|vs|vs .|v / s|v . s .|v . s|v|against|compared to|compared with|compare to|compare with|compares to|compares with|compared against|as opposed to|relative to|stack up against|stacks up against|in comparison to|in comparison with|next to', ['versus', 'compare']],
   ['compare|comparison|comparing|comparisons|side by side|compared|compares|contrast|stack up|differ|differs', ['compare']],
   ['than', ['than']],
   ['as|named|called|titled|labelled|labeled|entitled|known as|marked|marked as|flagged as|listed as|set to|tagged', ['as']],
   [',|-|–|—|:|、', ['comma']],
   ['.|?|!|;|。', ['stop']],
-  ['i . e .|i . e|ie|that is|meaning|defined as|calculated as|computed as|in other words|namely', ['gloss']],
-  ['which|what|whats|which of|which one|which ones', ['which']],
-  ['list|list out|list of|a list of|enumerate|name|return|retrieve|select|fetch|print|output', ['list']],
-  ['show|give|tell|find|get|display|report|provide|compute|calculate|determine|identify', ['show'], 0.1],
+  ['i . e .|i . e|ie|that is|meaning|defined as|calculated as|computed as|in other words|namely|=', ['gloss']],
+  ['which|which of|which one|which ones|which of the two', ['which']],
+  ['what|whats', ['which', 'what']],
+  ['he|she|him|it|they|them', ['them']],
+  ['list|list out|list of|a list of|enumerate|name the|name all|name every|name each|name them|name those|name one|name some|name me|name a|return|retrieve|select|fetch|print|output', ['list']],
+  ['show|give|tell|find|get|display|report|provide|compute|calculate|determine|identify|see|view|pull|pull up|look up|lookup|check|know|figure out|work out|find out|bring up|present|produce|generate|create|make|build|run|put|grab|send|gimme|tabulate|express|summarise|summarize|describe|assign|repeat|depict|illustrate|indicate|state|share|offer|supply|extract|obtain|examine|analyze|analyse|explore|review|estimate|establish|derive|output', ['show'], 0.1],
   ['do|does|did|can|will', ['does']],
   ['all|all of|the whole|entire|whole|complete', ['all']],
   ['their|his|her|its|corresponding|the corresponding', ['their']],
   ['how much|how big|how large|how high', ['howMuch']],
   ['combined|altogether|all together|together|in all|all told|in aggregate|added up|put together|collectively', ['together']],
   ['own|their own|its own|same|the same', ['own']],
-  ['those|these|them|they|that one|those ones|these ones|of those|of these|of them|among them|among those|among these|he|she|him|her|their|his|its|which ones|which one|the above|from that|of that|this one|ones|the ones', ['refer'], 0.05],
+  ['those|these|them|em|they|that one|those ones|these ones|of those|of these|of them|among them|among those|among these|he|she|him|her|their|his|its|which ones|which one|the above|from that|of that|this one|ones|the ones|such|involved|remaining|are left|is left|the rest of them', ['refer'], 0.05],
   ['it|that|this|the result|the results|results|result|the list|the same thing|same thing|the same|same|the chart|the output|the answer|this list|that list', ['it'], 0.02],
   ['there', ['there']],
-  ['what about|how about|and what about|same for|same thing for|the same for|do the same for|now|and now|ok now|what of|and for|likewise|again|same question for|same but|same again', ['whatAbout']],
-  ['instead|rather|switch to|switch|change to|change it to|change that to|swap to|make it|make that|i meant|i mean|actually|raise that to|raise it to|lower that to|lower it to|bump it to|bump that to|try|turn it into|turn that into|expand to|extend to|go back to|back to', ['instead']],
+  ['what about|how about|and what about|same for|same thing for|the same for|do the same for|now|and now|ok now|what of|likewise|again|repeat for|repeat that for|repeat this for|do that for|do it for|and the same for|same question for|same but|same again', ['whatAbout']],
+  ['instead|rather|switch to|switch|change to|change it to|change that to|swap to|what if|rather than|instead of|lower that|raise that|bump that|change that|change it|make it|make that|i meant|i mean|actually|raise that to|raise it to|lower that to|lower it to|bump it to|bump that to|try|turn it into|turn that into|expand to|extend to|go back to|back to', ['instead']],
   ['also|too|as well|add|add in|include|including|additionally|throw in|in addition|bring in|adding|further', ['also']],
   ['only|just|solely|exclusively|alone|limit to|limit it to|limited to|restrict to|restrict it to|restricted to|narrow to|narrow it to|narrow that to|narrow it down to|narrow down to|filter to|filter it to|filter for|filter on|filter by|filtered to|filter|keep|focus on|zoom in on|considering|looking at', ['only']],
-  ['drop|remove|clear|get rid of|undo|lose|forget|forget about|take off|lift', ['remove']],
+  ['drop|remove|clear|get rid of|undo|lose|forget|forget about|take off|lift|never mind|nevermind', ['remove']],
   ['overall|company wide|companywide|across the board|globally|in general|across the company|whole company|the whole company|entire company|the entire company|for everyone|for everybody|everywhere|organization wide|org wide|firm wide|worldwide|all time|of all time|all years|grand', ['overall']],
   ['everything|all information|all info|all the information|all the info|all details|all the details|all columns|all fields|all data|full details|information|info|details|every column|all attributes|full information|complete information', ['everything'], 0.3],
   ['hi|hello|hey|hi there|hello there|hey there|good morning|good afternoon|good evening|howdy|greetings|yo', ['greeting']],
   ['thanks|thank you|thx|cheers|many thanks|thanks a lot|thank you very much|ty|thanks in advance', ['thanks']],
   ['help|what can you do|what can i ask|what can i ask you|how does this work|how do i use this|who are you|what are you|what should i ask|examples|example questions|suggestions|what questions can i ask|how can you help', ['help']],
   [
-    `see|view|pull|pull up|pulling|look up|lookup|check|know|figure out|work out|find out|bring up|present|produce|generate|create|make|build|run|put|use|using|
-    showing|giving|telling|finding|getting|displaying|listing|calculating|look at|look like|looks like|look|grab|send|need|want|wanted|like|love|wonder|wondering|curious|interested|interested in|
-    me|us|i|we|you|'d|'m|'ll|am|done|could|would|should|may|might|shall|let|lets|let's|please|pls|plz|kindly|mind|help me|quick|quickly|quick question|quick one|question|sorry|ok|okay|so|well|um|hmm|oh|alright|great|cool|nice|got it|right|yeah|actually|really|
-    how|whether|ever|still|currently|current|already|so far|to date|right now|at the moment|at present|at all|on record|on file|recorded|exactly|precisely|roughly|approximately|simply|simple|specific|particular|certain|given|various|individual|actual|possible|
-    is there|are there|were there|was there|there are|there is|there were|there was|exist|exists|existing|available|stored|in the data|in the dataset|in the data set|in this data|in this dataset|in the table|in the file|in the database|in our data|in the system|in the list|in the sheet|in the spreadsheet|in record|in the records|in the record|in our records|data|dataset|data set|database|table|file|spreadsheet|the company|company's|our company|
-    inclusive|inclusively|unweighted|arithmetic|sample|interpolated|either|ones|one|up|out|down|column|field|figure|figures|stats|the following|following|below|here|for me|again|neither|at least once|at some point|at any point|at any time|any time`,
+    `pulling|use|using|
+    showing|giving|telling|finding|getting|displaying|listing|calculating|look at|look like|looks like|look|need|want|wanted|like|love|wonder|wondering|curious|interested|interested in|
+    me|us|i|we|you|'d|'m|'ll|am|done|could|would|should|may|might|shall|let|lets|let's|please|pls|plz|kindly|mind|help me|quick|quickly|i'm after|i am after|'m after|lovely|wonderful|excellent|awesome|brilliant|interesting|wow ,|hm|huh|right ,|got it|noted|em|'em|shown|displayed|depicting|representing|general|format|looking like|looking|behave|sub|attributable|full year|whole year|year round|fine|good|perfect|anyway|btw|by the way|one more|one more thing|another question|new question|different question|next|next question|separately ,|finally|lastly|out of curiosity|just curious|any idea|any chance|remind me|hmm|wait ,|no ,|yes|ah|something|anything|single|exact|absolute|in absolute numbers|in absolute terms|as a number|as a whole|whole|regardless|vary|varies|go|going|end up|ended up|quick question|quick one|question|sorry|ok|okay|so|well|um|hmm|oh|alright|great|cool|nice|got it|right|yeah|actually|really|
+    how|whether|ever|still|currently|already|so far|to date|right now|at the moment|at present|at all|on record|on file|recorded|exactly|precisely|roughly|approximately|simply|simple|specific|particular|certain|given|various|individual|possible|
+    is there|are there|were there|was there|there are|there is|there were|there was|exist|exists|existing|stored|in the data|in the dataset|in the data set|in this data|in this dataset|in the table|in the file|in the database|in our data|in the system|in the list|in the sheet|in the spreadsheet|in part of|as part of|part of|in charge of|responsible for|in record|in the records|in the record|in our records|data|dataset|data set|database|table|file|spreadsheet|the company|company's|our company|
+    inclusive|inclusively|unweighted|arithmetic|sample|interpolated|either|ones|one|up|out|down|column|field|figure|figures|stats|the following|following|here|for me|again|neither|at least once|at some point|at any point|at any time|any time`,
     [],
     0.15,
   ],
@@ -67,7 +73,7 @@ export const NEUTRAL_VERBS = `
   give gave given get got gotten receive place put offer provide supply serve handle manage run ran operate record log
   list appear occur happen exist carry keep kept store cover represent do did done see saw seen show shown call name
   know known mention collect gather sit sat stand stood fall fell incur contribute measure possess describe total pull
-  spend spent earn sell sold buy bought purchase order charge cost consume`;
+  bill look leave left rack burn clock spend spent earn sell sold buy bought purchase order charge cost consume`;
 
 /** Verbs that relate two things. Standing alone, as in "orders that were paid", they would ask for a filter. */
 export const RELATING_VERBS = `
@@ -76,8 +82,7 @@ export const RELATING_VERBS = `
   ship deliver submit file raise open start begin began found establish launch issue process act star sing sang drive
   drove driven fly flew flown travel treat prescribe train advise apply design develop originate born reach hit achieve
   score rate follow choose chose chosen select draw drew attract arrive enter sign report experience undergo underwent
-  specialize affiliate headquarter house accommodate compete support grant move bill post conduct organize organise rent
-  lease obtain seat cause identify classify need require land hire admit clock rack`;
-
-export const IRREGULAR_PAST =
-  /^(held|made|brought|came|went|gone|took|taken|gave|given|got|gotten|put|ran|kept|done|saw|seen|shown|known|sat|stood|fell|spent|sold|bought|built|paid|led|wrote|written|taught|sent|began|sang|drove|driven|flew|flown|born|hit|chose|chosen|drew|underwent)$/;
+  specialize affiliate headquarter house accommodate compete support grant move post conduct organize organise rent
+  lease obtain seat cause identify classify need require land hire admit raise donate confer attain access climb
+  reserve interact govern coach edit compose invent discover sponsor fund depart cook grow grew train supervise oversee
+  subscribe request answer respond review visit watch listen wear speak spoke spoken learn earn import export lend borrow`;

@@ -1,0 +1,56 @@
+import type { Schema } from '../lexicon/schema.ts';
+import type { Token } from '../tokens.ts';
+import type { Tag } from './tag.ts';
+
+const COST = { ownerHasItsOwn: 0.9, vagueAndForeign: 0.8, mereKey: 0.5 };
+const FURTHEST_OWNER = 12;
+const BEFORE_OWNER = /^(the|all|each|every|a|an|any|those|these|our|different|distinct|of)$/;
+const AFTER_OWNER = /^('s|'|whose|的)$/;
+
+const isColumn = ({ meanings: [meaning] }: Tag): boolean => meaning?.kind === 'term' && meaning.expr.kind === 'column';
+const isTable = ({ meanings: [meaning], cost }: Tag): boolean => meaning?.kind === 'entity' && meaning.table !== undefined && !meaning.verbal && cost < 1.15;
+
+/** In "the name and age of each pilot" and "the pilot's name", the columns are the pilot's wherever they can be. */
+export function favourOwners(tags: Tag[], tokens: Token[], schema: Schema): Tag[] {
+  if (schema.tables.length < 2) return tags;
+  const startingAt = (at: number): Tag[] => tags.filter(({ from }) => from === at);
+  const longest = (found: Tag[]): Tag[] => found.filter(({ from, to, cost }) => !found.some((other) => (other.to - other.from > to - from && other.cost < cost + 0.5) || (other.to - other.from === to - from && other.cost < cost - 0.3)));
+
+  const ownersAfter = (start: number): Tag[] => {
+    let at = start;
+    while (at < Math.min(tokens.length, start + FURTHEST_OWNER) && !/^(of|for)$/.test(tokens[at]?.lower ?? '')) {
+      const listed = startingAt(at).filter((tag) => (isColumn(tag) && tag.cost < 1.2) || /aggregate|distinct|ask/.test(tag.meanings[0]?.kind ?? ''));
+      if (listed.length === 0 && !/^(,|and|the|corresponding)$/.test(tokens[at]?.lower ?? '')) return [];
+      at = Math.max(at + 1, ...listed.map(({ to }) => to));
+    }
+    for (let step = at + 1; step < at + 7 && step < tokens.length; ) {
+      const here = startingAt(step);
+      const owners = longest(here.filter(isTable));
+      const skipped = here.filter(({ meanings: [meaning], cost }) => cost < 0.7 && /value|number|extreme|period|position/.test(meaning?.kind ?? ''));
+      if (owners.length > 0 && !skipped.some(({ to }) => to > (owners[0]?.to ?? 0))) return owners;
+      if (skipped.length === 0 && !BEFORE_OWNER.test(tokens[step]?.lower ?? '')) break;
+      step = Math.max(step + 1, ...skipped.map(({ to }) => to));
+    }
+    return [];
+  };
+  const ownersBefore = (end: number): Tag[] => {
+    const at = AFTER_OWNER.test(tokens[end - 1]?.lower ?? '') ? end - 1 : end;
+    return longest(tags.filter((tag) => tag.to === at && isTable(tag)));
+  };
+
+  const owned = new Map<string, (string | undefined)[]>();
+  return tags.map((tag) => {
+    if (!isColumn(tag)) return tag;
+    const span = `${tag.from} ${tag.to}`;
+    const before = ownersBefore(tag.from);
+    const owners = owned.get(span) ?? (before.length ? before : ownersAfter(tag.to)).map(({ table }) => table);
+    owned.set(span, owners);
+    if (owners.length === 0 || owners.includes(tag.table)) return tag;
+    const hasOwn = tags.some((other) => other.from === tag.from && other.to === tag.to && isColumn(other) && owners.includes(other.table) && other.cost < tag.cost + 0.8);
+    const [meaning] = tag.meanings;
+    const pointsAtOwner = meaning?.kind === 'term' && owners.includes(schema.referenceOf(meaning.expr)?.to.table);
+    const isGeneric = tag.to === tag.from + 1 && /^(name|id|title|detail|description|code)s?$/.test(tokens[tag.from]?.lower ?? '');
+    const isOwnersWord = meaning?.kind === 'term' && meaning.expr.kind === 'column' && owners.some((owner) => schema.mentions(meaning.expr.kind === 'column' ? meaning.expr.column : '', schema.words(owner ?? '')));
+    return { ...tag, cost: tag.cost + (pointsAtOwner ? COST.mereKey : hasOwn ? COST.ownerHasItsOwn : isGeneric && !isOwnersWord ? COST.vagueAndForeign : 0) };
+  });
+}
