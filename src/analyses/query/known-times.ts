@@ -11,6 +11,9 @@ import { fetchQuery } from './engine.ts';
 
 const MAX_TIMES = 5000;
 
+/** A catalog is replaced when its data changes, so its columns can key a cache. */
+const listedColumns = new WeakMap<Column, Column>();
+
 /**
  * Whether a day with no rows is a gap depends on the whole column: trading days skip weekends, a census skips years.
  * Returns the catalog with those columns' values listed, where a series needs them and the profile stops short.
@@ -22,14 +25,8 @@ export async function withKnownTimes(plan: Plan, context: ToolContext): Promise<
       .find(({ name }) => name === expr.table)
       ?.columns.find(({ name }) => name === expr.column);
     if (!column || isKnown(column)) continue;
-    const time: Expr = column.type === 'timestamp' ? { kind: 'period', grain: 'day', of: expr } : expr;
-    const query = { from: expr.table, dimensions: [{ expr: time }], distinct: true };
-    const { rows } = await fetchQuery(query, MAX_TIMES, plan, context);
-    const values = rows.flat().filter((value): value is Scalar => value !== null);
-    const listed = {
-      ...column,
-      stats: { ...column.stats, values, distinct: Math.min(column.stats.distinct, values.length) },
-    };
+    const listed = listedColumns.get(column) ?? (await listValues(expr, column, plan, context));
+    listedColumns.set(column, listed);
     const tables = catalog.tables.map((table) =>
       table.columns.includes(column)
         ? { ...table, columns: table.columns.map((other) => (other === column ? listed : other)) }
@@ -38,6 +35,17 @@ export async function withKnownTimes(plan: Plan, context: ToolContext): Promise<
     catalog = { ...catalog, tables };
   }
   return catalog;
+}
+
+async function listValues(expr: ColumnExpr, column: Column, plan: Plan, context: ToolContext): Promise<Column> {
+  const time: Expr = column.type === 'timestamp' ? { kind: 'period', grain: 'day', of: expr } : expr;
+  const query = { from: expr.table, dimensions: [{ expr: time }], distinct: true };
+  const { rows } = await fetchQuery(query, MAX_TIMES, plan, context);
+  const values = rows.flat().filter((value): value is Scalar => value !== null);
+  return {
+    ...column,
+    stats: { ...column.stats, values, distinct: Math.min(column.stats.distinct, values.length) },
+  };
 }
 
 function seriesColumns(plan: Plan): ColumnExpr[] {

@@ -1,3 +1,4 @@
+import type { Column } from '../../protocol/catalog.ts';
 import { daysBetween, ISO_MOMENT, shift, startOfYear } from '../../query/dates.ts';
 import { isAdditive } from '../../query/infer.ts';
 import { allNodes, isAggregate, same } from '../../query/nodes.ts';
@@ -22,7 +23,7 @@ export function partialPeriods(view: View): PartialPeriod[] {
   const totals = allNodes([...view.measures, ...plan.order.map(({ by }) => by)]).filter(isAggregate);
   if (!column || !isTemporal(column.type) || !totals.some(isAdditive)) return [];
 
-  const { min, max, distinct } = column.stats;
+  const { min, max } = column.stats;
   const seen = dateRangeOf(axis.of).flatMap((expr) => result.rows.map((row) => result.cell(row, expr)));
   const moments = [min, max, ...seen].map(String).filter((moment) => ISO_MOMENT.test(moment));
   const days = moments.map((moment) => moment.slice(0, 10)).sort();
@@ -30,11 +31,7 @@ export function partialPeriods(view: View): PartialPeriod[] {
   // With a limit, the groups fetched say nothing of where a sampled column ends.
   if (!firstDay || !lastDay || (!column.stats.exact && (plan.query.limit || plan.having.length || plan.keep.length)))
     return [];
-  // A row a month covers its whole month, so the ends are allowed the usual gap between dates.
-  const slack = Math.max(
-    0,
-    Math.ceil(daysBetween(String(min ?? firstDay), String(max ?? lastDay)) / Math.max(1, distinct - 1)) - 1,
-  );
+  const slack = usualGap(column, firstDay, lastDay) - 1;
   const spans = plan.filters.flatMap((filter) =>
     filter.kind === 'during' && same(filter.of, axis.of) ? [resolvePeriod(filter.period, plan.calendar)] : [],
   );
@@ -60,4 +57,12 @@ export function partialPeriods(view: View): PartialPeriod[] {
           );
     return [{ period, note }];
   });
+}
+
+/** The days that one date stands for: a row a month covers its whole month. */
+function usualGap({ stats }: Column, firstDay: string, lastDay: string): number {
+  // A sample misses dates, so its gaps are trusted only where both ends look monthly.
+  const isMonthly = [0, 1].some((days) => [firstDay, lastDay].every((day) => shift(day, 'day', days).endsWith('-01')));
+  if (!stats.exact && !isMonthly) return 1;
+  return Math.max(1, Math.ceil(daysBetween(firstDay, lastDay) / Math.max(1, stats.distinct - 1)));
 }

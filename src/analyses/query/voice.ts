@@ -98,6 +98,7 @@ export class Voice {
       const isFiscal = expr.kind === 'period' && plan.calendar.fiscalYearStart !== 1;
       return isFiscal ? this.say(`FY${value}`, `${value}财年`) : this.say(value, `${value}年`);
     }
+    if (typeof cell === 'number' && plainColumn(plan, expr)?.role === 'id') return `${this.name(expr)} ${value}`;
     const speaks =
       expr.kind === 'label' ||
       (typeof cell === 'string' && cell.length > 1 && plainColumn(plan, expr)?.role !== 'flag');
