@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import {
+  appendFileSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -18,6 +19,9 @@ const SCRATCH = /^tmp-(\d+)-/;
 const PROFILE = 'profile.json';
 /** Measuring the whole cache costs a look at every file, so it happens once in this share of its size. */
 const TRIM_STEP = 1 / 50;
+const TRIM_EVERY = 1000;
+/** Lists the bytes added since then. */
+const GROWTH = 'growth.txt';
 
 export function digest(...parts: unknown[]): string {
   return createHash('sha1')
@@ -103,14 +107,15 @@ export class Cache {
       const outdated = name !== entry && name.startsWith(`${source}-`);
       if (outdated || (owner && !isRunning(Number(owner)))) this.remove(name);
     }
-    const added = (this.read<number>('', 'added.json') ?? 0) + this.#measure(entry).bytes;
-    const due = added > this.#limit * TRIM_STEP;
-    this.write('', due ? 0 : added, 'added.json');
-    if (due)
-      this.#trim(
-        names.filter((name) => /^[\da-f]{20}-/.test(name)),
-        new Set([...use, entry]),
-      );
+    const tally = join(this.folder, GROWTH);
+    appendFileSync(tally, `${this.#measure(entry).bytes}\n`);
+    const added = readFileSync(tally, 'utf8').split('\n').map(Number);
+    if (added.length < TRIM_EVERY && added.reduce((sum, bytes) => sum + bytes, 0) < this.#limit * TRIM_STEP) return;
+    writeFileSync(tally, '');
+    this.#trim(
+      names.filter((name) => /^[\da-f]{20}-/.test(name)),
+      new Set([...use, entry]),
+    );
   }
 
   /** Removes the scratch files that are left. */

@@ -173,7 +173,8 @@ export class Source {
     // Even counting the rows takes a column.
     if (!lacking.length && unconverted.length === table.columns.length) lacking.push(...unconverted.slice(0, 1));
     // A database's view may give its rows in another order each time, so its columns cannot be matched up later.
-    const whole = table.scan.reader === 'database' || table.rowCount * table.columns.length <= WHOLE_CELLS;
+    const small = !table.sampling && table.rowCount * table.columns.length <= WHOLE_CELLS;
+    const whole = small || table.scan.reader === 'database';
     return whole && lacking.length ? unconverted : lacking;
   }
 

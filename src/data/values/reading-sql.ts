@@ -3,7 +3,7 @@ import { quoteText } from '../sql-text.ts';
 
 import { groupedPattern } from './numbers.ts';
 import type { DateReading, NumberReading, Reading, TextReading } from './reading.ts';
-import { STABLE_CHARACTERS, TEXT_MARKS } from './text.ts';
+import { REPLACEMENTS, STABLE_CHARACTERS, TEXT_MARKS } from './text.ts';
 
 /**
  * A column's usual spelling, for the engine to convert at its own speed. `value` is right for the values that pass
@@ -12,6 +12,9 @@ import { STABLE_CHARACTERS, TEXT_MARKS } from './text.ts';
 export type ReadingSql = { fits: string; value: string };
 
 const FEW_VALUES = 8;
+/** What JavaScript's `trim` removes. */
+const WHITE_SPACE =
+  ' \t\n\v\f\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000';
 
 /** `raw` is the cell's text, and `marks` would be missing values among text. Undefined for a spelling that the engine has no quick way to read. */
 export function readingSql(reading: Reading, raw: string, marks: string[]): ReadingSql | undefined {
@@ -27,7 +30,7 @@ export function plainTextSql(reading: Reading, raw: string, values: string[], ma
   if (values.length && values.length <= FEW_VALUES) return `${raw} IN (${values.map(quoteText).join(', ')})`;
   // No mark for a missing value starts like this.
   const start = `(?:[0-9A-MO-Za-mo-z${STABLE_CHARACTERS.replace('!-~', '')}]|[Nn][b-tv-z0-9B-TV-Z])`;
-  const plain = matches(raw, `${start}(?:[ ${STABLE_CHARACTERS}]*[${STABLE_CHARACTERS}])?`);
+  const plain = matches(raw, `${start}(?:[ \\t\\n${STABLE_CHARACTERS}]*[${STABLE_CHARACTERS}])?`);
   const ownMarks = marks.filter((mark) => !TEXT_MARKS.includes(mark));
   return ownMarks.length ? `${plain} AND ${raw} NOT IN (${ownMarks.map(quoteText).join(', ')})` : plain;
 }
@@ -52,11 +55,17 @@ function matches(raw: string, pattern: string): string {
   return `regexp_full_match(${raw}, ${quoteText(pattern)})`;
 }
 
+function charactersSql(text: string): string {
+  return [...text].map((char) => `chr(${char.codePointAt(0)})`).join(' || ') || `''`;
+}
+
 function textSql({ empty, undecided }: TextReading, raw: string, marks: string[]): ReadingSql {
   if (empty) return { fits: 'false', value: raw };
-  const spaces = `regexp_replace(replace(regexp_replace(${raw}, '[\\x00\\x1a\\x{feff}]', '', 'g'), chr(160), ' '), '\\r\\n?', chr(10), 'g')`;
-  const value = `nullif(regexp_replace(nfc_normalize(${spaces}), '^[\\s\\pZ]+|[\\s\\pZ]+$', '', 'g'), '')`;
-
+  const visible = REPLACEMENTS.reduce(
+    (text, [from, to]) => `replace(${text}, ${charactersSql(from)}, ${charactersSql(to)})`,
+    raw,
+  );
+  const value = `nullif(trim(nfc_normalize(${visible}), ${quoteText(WHITE_SPACE)}), '')`;
   if (undecided) return { fits: matches(raw, '(?:0?[1-9]|1[0-2])[-/.](?:0?[1-9]|1[0-2])[-/.].*'), value };
 
   const unmarked = marks.length ? ` AND ${raw} NOT IN (${marks.map(quoteText).join(', ')})` : '';

@@ -5,21 +5,24 @@ export type RawCell = string | number | null;
 export const STABLE_CHARACTERS = '!-~\u00a1-\u02af\u0410-\u044f\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff\uac00-\ud7a3';
 const CLEAN = new RegExp(`^[${STABLE_CHARACTERS}](?:[ ${STABLE_CHARACTERS}]*[${STABLE_CHARACTERS}])?$`);
 
+/** Padding, end-of-file and byte-order marks, no-break spaces, and line ends. */
+export const REPLACEMENTS: [from: string, to: string][] = [
+  ['\0', ''],
+  ['\x1a', ''],
+  ['\ufeff', ''],
+  ['\u00a0', ' '],
+  ['\r\n', '\n'],
+  ['\r', '\n'],
+];
+
 /** Removes the differences that a reader cannot see. An empty cell is null. */
 export function cleanCell(cell: RawCell | undefined): RawCell {
   if (typeof cell !== 'string') return cell ?? null;
   if (cell === '') return null;
   // Exporters write ="007" to keep a spreadsheet from dropping the zeros.
   if (CLEAN.test(cell)) return cell[0] === '=' ? cell.replace(/^="([^"]*)"$/, '$1') || null : cell;
-  const text = cell
-    .replaceAll('\0', '')
-    .replaceAll('\x1a', '')
-    .replaceAll('\ufeff', '')
-    .replaceAll('\u00a0', ' ')
-    .replace(/\r\n?/g, '\n')
-    .normalize('NFC')
-    .trim();
-  return text || null;
+  const visible = REPLACEMENTS.reduce((text, [from, to]) => text.replaceAll(from, to), cell);
+  return visible.normalize('NFC').trim() || null;
 }
 
 const SPREADSHEET_ERRORS = '#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #NV #WERT! #BEZUG!'.split(
