@@ -91,7 +91,7 @@ test('a batch answers every line, whatever is wrong with others', async () => {
     jsonLines(
       { id: 2, data: ['gone.csv'], questions: count },
       { id: 3, data: [] },
-      { id: 'beside', data: ['two.csv'], questions: count },
+      { id: 'beside', data: ['tw*.csv'], questions: count },
     ),
   ];
   const { askwell } = project({

@@ -28,7 +28,6 @@ test.each([
   ['an unknown tool', 'run|nope|--data|sales.csv', 1, /nope.*run_query/],
   ['a mistake in the config', 'ask|hello|--config|bad.yaml', 1, /bad\.yaml, line 2.*sources/],
   ['a mistake in a question file', 'eval|bad.jsonl', 1, /bad\.jsonl, line 1: turns\[0\]\.expect/],
-  ['a chart that there is not', 'sql|select 1|--data|sales.csv|--out|x.png', 1, /no chart/],
   ['no question', 'ask|--data|sales.csv', 2, /no question/],
   ['a misspelt command', 'aks|how many rows', 2, /Did you mean ask\?/],
   ['a misspelt flag', 'ask|hello|--jsn', 2, /--jsn.*--json/],
@@ -40,6 +39,11 @@ test.each([
   const { askwell, path } = project(FILES);
   expectOneLine(await askwell(...args.split('|')), status, says);
   expect(readFileSync(path('sales.csv'), 'utf8')).toBe(SALES);
+});
+
+test('an answer with no chart to save is still shown', async () => {
+  const { status, stdout, stderr } = await project().askwell('sql', 'select 6 * 7', '--out', 'x.png');
+  expect([status, stdout, stderr]).toEqual([1, expect.stringContaining('42'), expect.stringContaining('no chart')]);
 });
 
 test('a taken port gets one line', async () => {

@@ -11,7 +11,7 @@ function parse(...argv: string[]) {
 
 test('every load override has a flag', () => {
   const argv = String.raw`--encoding gbk --delimiter \t --quote= --skip-rows 2 --header-rows 0 --skip-footer 1 --totals keep
-    --decimal , --date-order dmy --missing n/a --missing - --sheet Q1 --types zip=text --types a=b=mdy`;
+    --decimal , --date-order dmy --missing n/a --missing - --escape backslash --first-year 1920 --sheet Q1 --types zip=text --types a=b=mdy`;
   const options = parse(...argv.split(/\s+/));
   expect(options).toMatchObject({
     delimiter: '\t',

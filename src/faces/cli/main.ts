@@ -1,4 +1,6 @@
+import { toProblem } from '../../protocol/problem.ts';
 import { EXIT } from './exit-status.ts';
+import { reportProblem } from './print/report-problem.ts';
 import { runProgram } from './program.ts';
 
 const stop = new AbortController();
@@ -26,7 +28,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (!closed && !stop.signal.aborted) console.error(`The output could not be written: ${error.message}.`);
   stopWith(closed ? EXIT.answered : EXIT.failed);
 });
-process.stderr.on('error', () => stopWith(EXIT.answered));
+// With stderr closed there is nowhere left to complain, and no reason to stop.
+process.stderr.on('error', () => undefined);
+
+process.on('uncaughtException', (error) => {
+  reportProblem(toProblem(error), { verbose: process.argv.includes('--verbose') });
+  process.exit(EXIT.failed);
+});
 
 void runProgram(process.argv.slice(2), stop.signal).then(async (status) => {
   // Writes to a pipe are asynchronous, and exiting would cut them short.

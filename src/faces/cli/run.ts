@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { mergeLoadOptions } from '../../agent/open-sources.ts';
 import type { TurnOptions } from '../../agent/session.ts';
 import type { App } from '../../app.ts';
@@ -41,13 +40,8 @@ export async function startRun(flags: SharedFlags, load: LoadOptions | undefined
     }
   }
 
-  function toSource(location: string): SourceSpec {
-    return (
-      config.sources.find(({ name }) => name === location) ?? {
-        location: isAddress(location) ? location : resolve(location),
-      }
-    );
-  }
+  const toSource = (location: string): SourceSpec =>
+    config.sources.find(({ name }) => name === location) ?? { location };
 
   return {
     flags,
@@ -71,10 +65,6 @@ export async function startRun(flags: SharedFlags, load: LoadOptions | undefined
       await app?.close();
     },
   };
-}
-
-export function isAddress(location: string): boolean {
-  return /^\w{2,}:\/\//.test(location);
 }
 
 function describeEvent(event: Exclude<Event, { type: 'progress' }>): string {

@@ -1,15 +1,15 @@
-import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { readTextFile } from '../../../config/read-text-file.ts';
+import { locateFiles } from '../../../data/files/locate-files.ts';
 import type { Answer } from '../../../protocol/answer.ts';
 import { problemLine, toProblem } from '../../../protocol/problem.ts';
 import { EXIT, usageProblem } from '../exit-status.ts';
 import { checkLine, parseLine } from '../json-lines.ts';
 import { failedAnswer } from '../print/report-problem.ts';
 import { printAside, printJson } from '../print/streams.ts';
-import { isAddress, type Run } from '../run.ts';
+import type { Run } from '../run.ts';
 
 const lineSchema = z.object({
   data: z.union([z.string(), z.array(z.string())], { error: 'must be a list of paths' }).optional(),
@@ -54,9 +54,9 @@ async function answerLine(
     const value = parseLine(line, place);
     id = (value as { id?: unknown } | null)?.id ?? null;
     const { data, questions } = checkLine(lineSchema, value, place);
-    const sources = run.sources(
-      data === undefined ? undefined : [data].flat().map((location) => locate(location, folder)),
-    );
+    const locations =
+      data === undefined ? undefined : await Promise.all([data].flat().map((one) => locate(one, folder)));
+    const sources = run.sources(locations);
     const session = (await run.app()).session({ sources });
     const answers: Answer[] = [];
     for (const question of questions) answers.push(await session.ask(question, run.work));
@@ -68,9 +68,10 @@ async function answerLine(
   }
 }
 
-/** From the working folder, and otherwise from the batch file's. A glob is judged by the folder that it starts in. */
-function locate(location: string, folder: string): string {
-  if (isAddress(location) || existsSync(location)) return location;
-  const fixedPart = location.replace(/[^/\\]*[*?[{].*$/, '') || '.';
-  return !existsSync(fixedPart) && existsSync(resolve(folder, fixedPart)) ? resolve(folder, location) : location;
+/** From the working folder, and otherwise from the batch file's. What is in neither is left for the turn to report. */
+async function locate(location: string, folder: string): Promise<string> {
+  for (const candidate of [location, resolve(folder, location)]) {
+    if (await locateFiles(candidate).catch(() => undefined)) return candidate;
+  }
+  return location;
 }

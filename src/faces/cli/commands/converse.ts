@@ -65,7 +65,10 @@ async function converse(run: Run, turns: Turn[]): Promise<number> {
       last && targets.length ? await saveAnswer(taken, targets, { session, run, named: pathsIn(turn) }) : taken;
     run.signal.throwIfAborted();
     run.progress.clear();
-    await (printer ? printer.showAnswer(answer, { question, first, last }) : printJson(answer));
+    // An answer that could not be saved is still worth showing.
+    await (printer
+      ? printer.showAnswer(answer.status === 'failed' ? taken : answer, { question, first, last })
+      : printJson(answer));
     if (answer.status === 'failed') printAside((await import('../print/markdown.ts')).plainText(answer.text), 'red');
     answers.push(answer);
   }

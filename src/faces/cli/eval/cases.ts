@@ -2,7 +2,6 @@ import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { readTextFile } from '../../../config/read-text-file.ts';
 import { checkLine, parseLine } from '../json-lines.ts';
-import { isAddress } from '../run.ts';
 
 const cell = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 
@@ -33,6 +32,6 @@ export function readCases(file: string): Case[] {
       if (!line.trim()) return [];
       const place = `${file}, line ${index + 1}`;
       const parsed = checkLine(caseSchema, parseLine(line, place), place);
-      return { ...parsed, data: parsed.data.map((path) => (isAddress(path) ? path : resolve(dirname(file), path))) };
+      return { ...parsed, data: parsed.data.map((path) => resolve(dirname(file), path)) };
     });
 }
