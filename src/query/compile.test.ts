@@ -4,7 +4,7 @@ import { compileQuery } from './compile.ts';
 import { agg, col, count, desc, during, is, list, over, period, sum, totals } from './fixtures/build.ts';
 import { CASES, rounded } from './fixtures/cases.ts';
 import { type OpenTables, openTables } from './fixtures/open-tables.ts';
-import { CALENDAR } from './fixtures/tables.ts';
+import { CALENDAR, link } from './fixtures/tables.ts';
 import { planQuery } from './plan.ts';
 
 let opened: OpenTables;
@@ -74,6 +74,21 @@ test('names and values stay text, whatever they hold', async () => {
   } finally {
     await odd.close();
   }
+});
+
+test.each([
+  ['one', is('stay.days', '>', 1), [['Ann']]],
+  ['two', is('visit.room', '=', 7), [['Ann']]],
+])('a search works where %s columns are named like the table', async (_, filter, rows) => {
+  const { workspace, close } = await openTables(
+    { guest: 'id,name\n1,Ann\n2,Bob', stay: 'guest,visit,days\n1,1,2\n2,2,1', visit: 'id,guest,room\n1,1,7\n2,2,8' },
+    [link('stay', 'guest', 'guest', 'id'), link('stay', 'visit', 'visit', 'id')],
+  );
+  const sql = compileQuery(list('guest.name', { filters: [filter] }), {
+    catalog: workspace.catalog,
+    calendar: CALENDAR,
+  });
+  expect((await workspace.query(sql, { maxRows: 9 }).finally(close)).rows).toEqual(rows);
 });
 
 test('text in ISO form is read as dates', async () => {

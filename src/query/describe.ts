@@ -1,6 +1,8 @@
 import type { Relationship } from '../protocol/catalog.ts';
+import type { Language } from '../protocol/language.ts';
 import { type Expr, NESTED_TABLE, type Query } from '../protocol/query.ts';
 import { fillingOf } from './fill-periods.ts';
+import { sharedFormula } from './formulas.ts';
 import { isTime, shapeOf } from './infer.ts';
 import { outlineOf } from './outline.ts';
 import { Phrases } from './phrases.ts';
@@ -50,7 +52,8 @@ function subject(plan: Plan, phrases: Phrases): string {
   const { language, query, fields, grouped, nested } = plan;
   const list = (exprs: Expr[]): string => listOf([...new Set(exprs.map((expr) => phrases.value(expr)))], language);
   const shown = fields.filter(({ hidden }) => !hidden);
-  const measures = list(shown.filter(({ kind }) => kind === 'measure').map(({ expr }) => expr));
+  const measured = shown.filter(({ kind }) => kind === 'measure').map(({ expr }) => expr);
+  const measures = comparisonWords(measured, phrases, language) ?? list(measured);
   const dimensions = list(shown.filter(({ kind }) => kind === 'dimension').map(({ expr }) => expr));
   const keys = grouped
     ? list(fields.filter(({ hidden, kind }) => hidden && kind === 'dimension').map(({ expr }) => expr))
@@ -84,6 +87,18 @@ function subject(plan: Plan, phrases: Phrases): string {
         : `${isEach ? 'the different ' : query.limit || filters ? '' : 'all '}rows`;
   const namesTable = !nested && what === `number of ${table}`;
   return `${what}${namesTable ? '' : `${grouped ? ',' : ''} from ${table}`}${turned ? ` with the columns ${turned} as rows` : ''}${filters && ` where ${filters}`}`;
+}
+
+/** Two figures with their difference would otherwise spell out each side three times. */
+function comparisonWords(measures: Expr[], phrases: Phrases, language: Language): string | undefined {
+  const formula = measures.length > 2 ? sharedFormula(measures) : undefined;
+  if (!formula || formula.kind === 'share') return undefined;
+  const [whole, to, from] = [
+    phrases.value(formula.whole),
+    phrases.condition(formula.to.where),
+    phrases.condition(formula.from.where),
+  ];
+  return { en: `${whole} where ${to}, against where ${from}`, zh: `${to}的${whole}，与${from}的相比` }[language];
 }
 
 /** "The 5 with the highest Revenue" says an order and a limit at once. */

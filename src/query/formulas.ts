@@ -1,5 +1,5 @@
 import type { AggregateExpr, Condition, Expr } from '../protocol/query.ts';
-import { same } from './nodes.ts';
+import { includes, same } from './nodes.ts';
 
 type Narrowed = AggregateExpr & { where: Condition };
 
@@ -17,7 +17,7 @@ function wholeOf(aggregate: AggregateExpr): AggregateExpr {
 }
 
 /** The formula that sets one aggregate against another, if they differ only in their conditions. */
-export function between(kind: 'change' | 'growth', from: Expr, to: Expr): Formula | undefined {
+function between(kind: 'change' | 'growth', from: Expr, to: Expr): Formula | undefined {
   const isPair = isNarrowed(from) && isNarrowed(to) && same(wholeOf(from), wholeOf(to));
   return isPair ? { kind, whole: wholeOf(from), from, to } : undefined;
 }
@@ -38,4 +38,19 @@ export function formulaOf(expr: Expr): Formula | undefined {
   if (inner?.op === '-' && same(inner.right, right)) return between('growth', right, inner.left);
   const isPart = isNarrowed(left) && ['count', 'countDistinct', 'sum'].includes(left.fn) && same(wholeOf(left), right);
   return isPart ? { kind: 'share', whole: wholeOf(left), part: left } : undefined;
+}
+
+export function sidesOf(formula: Formula): [AggregateExpr, AggregateExpr] {
+  return formula.kind === 'share' ? [formula.part, formula.whole] : [formula.to, formula.from];
+}
+
+/** The one comparison that these measures make between them: each is one of its two sides, or is computed from both. */
+export function sharedFormula(measures: Expr[]): Formula | undefined {
+  const [first, second] = measures;
+  const formula = measures.map(formulaOf).find(Boolean) ?? (first && second && between('change', second, first));
+  const partsOf = (expr: Expr): Expr[] => {
+    const own = formulaOf(expr);
+    return own ? sidesOf(own) : [expr];
+  };
+  return formula && measures.flatMap(partsOf).every((part) => includes(sidesOf(formula), part)) ? formula : undefined;
 }

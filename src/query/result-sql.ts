@@ -8,6 +8,7 @@ import {
   childrenOf,
   hasWindow,
   includes,
+  isAggregate,
   isConstant,
   isExpr,
   isPresent,
@@ -81,7 +82,12 @@ function firstStage(statement: Statement, outline: Outline, options: ResultOptio
   if (outline.grouped) {
     const groups = groupRows(statement, keys, aggregates);
     const filling = options.withoutEmptyPeriods ? undefined : fillingOf(outline, statement.plan);
-    return filling ? fillPeriods(groups, filling, keys, aggregates) : groups;
+    const stage = filling ? fillPeriods(groups, filling, keys, aggregates) : groups;
+    // Long expressions that later ones would repeat are easier to read under a name.
+    const narrowed = outermost(outline.values, isAggregate).filter(({ where }) => where);
+    const isRepetitive = filling?.forWindow || unique(narrowed).length < narrowed.length;
+    const values = [...keys.filter((key) => !isConstant(key)), ...aggregates];
+    return isRepetitive ? finishStep(stage, filling ? 'series' : 'totals', values) : stage;
   }
   const rows = new RowScope(statement);
   rows.include(tablesIn([...outline.values, ...outline.results]), true);
@@ -100,7 +106,8 @@ function carried(nodes: Node[], level: number): Expr[] {
   );
 }
 
-function withWindows(stage: Stage, { grouped, order, tieBreak }: Outline): Stage {
+function withWindows(stage: Stage, outline: Outline): Stage {
+  const { grouped, order, tieBreak } = outline;
   const { scope: plain } = stage;
   const scope: Scope = {
     statement: plain.statement,
@@ -110,7 +117,14 @@ function withWindows(stage: Stage, { grouped, order, tieBreak }: Outline): Stage
       const known = plain.lookUp(expr);
       if (known !== undefined || !isWindow(expr)) return known;
       const ownOrder = [...order.filter(({ by }) => !hasWindow(by)), ...tieBreak];
-      return windowSql(expr, scope, expr.along ? (grouped ? [] : tieBreak) : ownOrder);
+      const filling = fillingOf(outline, scope.statement.plan);
+      const hasEveryPeriod =
+        !!filling?.forWindow &&
+        !outline.having.length &&
+        outline.keys.length === 1 &&
+        !!expr.along &&
+        same(filling.axis, expr.along);
+      return windowSql(expr, scope, { rowOrder: expr.along ? (grouped ? [] : tieBreak) : ownOrder, hasEveryPeriod });
     },
   };
   return { ...stage, scope };

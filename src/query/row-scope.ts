@@ -2,7 +2,7 @@ import type { ColumnExpr, Condition, Expr } from '../protocol/query.ts';
 import { conditionSql, conditionsSql } from './condition-sql.ts';
 import { type Join, JoinTree, toJoin } from './join-tree.ts';
 import { allNodes, tablesIn } from './nodes.ts';
-import { columnExpr, findColumn, isNumeric, ROW_NUMBER } from './schema.ts';
+import { columnExpr, findColumn, findTable, isNumeric, ROW_NUMBER } from './schema.ts';
 import type { Scope, Statement } from './scope.ts';
 import { nameMaker, parenthesize, quote, selectSql } from './sql-text.ts';
 
@@ -184,7 +184,17 @@ export class RowScope implements Scope {
   }
 
   private nameOf(table: string): string {
-    return (table === this.head && this.headAlias) || this.statement.source(table);
+    if (table === this.head && this.headAlias) return this.headAlias;
+    // In a subquery the engine first tries "room"."id" as part of a column named room, and fails if there are two.
+    const { tree, tables } = this.statement.plan;
+    const namesakes = tree
+      .span(tables)
+      .filter((join) =>
+        findTable(this.statement.plan, join.table).columns.some(
+          ({ name }) => name.toLowerCase() === table.toLowerCase(),
+        ),
+      );
+    return namesakes.length > 1 ? quote(`${table} row`) : this.statement.source(table);
   }
 
   private rowNumberName(table: string): string {

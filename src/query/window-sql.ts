@@ -40,8 +40,14 @@ export function overSql(per: Expr[], scope: Scope, ...rest: string[]): string {
   return `OVER (${[...partition, ...rest].join(' ')})`;
 }
 
-/** `rowOrder` is what a running total follows after, or in place of, its time dimension. */
-export function windowSql(window: WindowExpr, scope: Scope, rowOrder: Ordering[]): string {
+type Rows = {
+  /** What a running total follows after, or in place of, its time dimension. */
+  rowOrder: Ordering[];
+  /** With one row for every period, counting rows is counting periods. */
+  hasEveryPeriod: boolean;
+};
+
+export function windowSql(window: WindowExpr, scope: Scope, { rowOrder, hasEveryPeriod }: Rows): string {
   const { plan, dialect } = scope.statement;
   const { fn, of, per = [], along, direction = 'desc' } = window;
   const over = (...rest: string[]): string => overSql(per, scope, ...rest);
@@ -63,11 +69,11 @@ export function windowSql(window: WindowExpr, scope: Scope, rowOrder: Ordering[]
       return `sum(${value}) ${over(...(order.length ? [`ORDER BY ${order.join(', ')}`] : []), 'ROWS UNBOUNDED PRECEDING')}`;
     }
     case 'moving': {
-      const { order, unit, back } = frameOf(window, movingSize(window) - 1, scope);
+      const { order, unit, back } = frameOf(window, movingSize(window) - 1, scope, hasEveryPeriod);
       return `${mean} ${over(order, `${unit} BETWEEN ${back} PRECEDING AND CURRENT ROW`)}`;
     }
     default: {
-      const { order, unit, back } = frameOf(window, 1, scope);
+      const { order, unit, back } = frameOf(window, 1, scope, hasEveryPeriod);
       const earlier =
         unit === 'ROWS'
           ? `lag(${value}) ${over(order)}`
@@ -85,6 +91,7 @@ function frameOf(
   window: WindowExpr,
   periods: number,
   scope: Scope,
+  hasEveryPeriod: boolean,
 ): { order: string; unit: 'ROWS' | 'RANGE'; back: string } {
   const { plan, dialect } = scope.statement;
   const { along } = window;
@@ -107,7 +114,7 @@ function frameOf(
   if (cadence.kind === 'years')
     return { order: `ORDER BY ${time}`, unit: 'RANGE', back: String(periods * cadence.step) };
   const looksFurther = lag && lag !== grain && isTemporal(type);
-  if (cadence.kind !== 'calendar' && !looksFurther)
+  if ((hasEveryPeriod || cadence.kind !== 'calendar') && !looksFurther)
     return { order: `ORDER BY ${time}`, unit: 'ROWS', back: String(periods) };
   const order = `ORDER BY ${cadence.kind === 'calendar' && cadence.loose ? truncateSql(time, grain) : time}`;
   // A year back from a Monday is no Monday, so weeks look back by whole weeks.

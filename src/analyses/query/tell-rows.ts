@@ -61,7 +61,7 @@ function namedRows(view: View, rows: Row[], count: number): string | undefined {
   )
     return undefined;
   const mark = count === 1 ? '**' : '';
-  const items = rows.slice(0, count <= 2 * MAX_NAMED && !main ? count : MAX_NAMED).map((row) => {
+  const items = rows.slice(0, count <= (main ? MAX_NAMED + 1 : 2 * MAX_NAMED) ? count : MAX_NAMED).map((row) => {
     const name = `${mark}${others.length ? view.nameOf(row) : view.cellOf(row, only.expr)}${mark}`;
     return others.length && main
       ? view.say(`${name} (${view.figure(row, main)})`, `${name}（${view.figure(row, main)}）`)

@@ -1,6 +1,5 @@
 import type { Expr } from '../../protocol/query.ts';
-import { between, formulaOf } from '../../query/formulas.ts';
-import { includes, isAggregate, outermost } from '../../query/nodes.ts';
+import { sharedFormula, sidesOf } from '../../query/formulas.ts';
 import { listOf } from '../../query/words.ts';
 import { difference, isSame } from './compare.ts';
 import { MAX_NAMED, type View } from './view.ts';
@@ -38,19 +37,15 @@ export function totals(view: View): string {
 export function formulaSentence(view: View): string | undefined {
   const { measures, result } = view;
   const [row = []] = result.rows;
-  const [first, second] = measures;
-  const formula = measures.map(formulaOf).find(Boolean) ?? (first && second && between('change', second, first));
+  const formula = sharedFormula(measures);
   if (!formula) return undefined;
   const { whole } = formula;
-  const sides = formula.kind === 'share' ? [formula.part, whole] : [formula.to, formula.from];
-  const isCovered = measures.every(
-    (expr) =>
-      outermost([expr], isAggregate).every((part) => includes(sides, part)) && (isAggregate(expr) || formulaOf(expr)),
-  );
+  const sides = sidesOf(formula);
+
   const [a, b] = sides.flatMap((side) => view.points(side));
-  if (!isCovered || measures.filter(({ kind }) => kind === 'rate').length > 1 || !a || !b) return undefined;
+  if (!a || !b) return undefined;
   const [x, y] = sides.map((side) => view.cellOf(row, side));
-  const subject = view.subject(whole);
+  const subject = view.subject(whole, formula.kind === 'share' ? [] : [formula.from.where, formula.to.where]);
   if (formula.kind !== 'share') {
     const [gap, one, other] = [
       difference(view, whole, b.value, a.value),

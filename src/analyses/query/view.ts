@@ -1,6 +1,6 @@
 import type { Condition, Expr } from '../../protocol/query.ts';
 import { isTime } from '../../query/infer.ts';
-import { columnsIn, includes, isConstant, same } from '../../query/nodes.ts';
+import { columnsIn, includes, isConstant, type Node, same } from '../../query/nodes.ts';
 import type { PlannedField } from '../../query/plan.ts';
 import { isNumeric, plainColumn } from '../../query/schema.ts';
 import { MAX_TOLD_FIELDS, type Result, type Row } from './result.ts';
@@ -46,7 +46,7 @@ export class View extends Voice {
 
   /** The measure that was asked for: a window is shown beside the plain values that it comes from. */
   get main(): Expr | undefined {
-    const derived = this.measures.findLast(
+    const derived = this.measures.find(
       (expr) => expr.kind === 'window' && expr.fn !== 'rank' && expr.fn !== 'share' && expr.fn !== 'mean',
     );
     return derived ?? this.measures.find((expr) => expr.kind !== 'window') ?? this.measures[0];
@@ -119,16 +119,16 @@ export class View extends Voice {
   }
 
   /** A measure within the query's filters: "total Revenue for Europe in 2024". */
-  subject(expr: Expr): string {
+  subject(expr: Expr, compared: Node[] = []): string {
     const isCount = expr.kind === 'aggregate' && expr.fn === 'count' && !expr.of && !expr.where;
     const name = isCount
       ? this.say(`number of ${this.rows(expr.table)}`, `${this.rows(expr.table)}数`)
       : this.name(expr);
-    // Values that name the result's own rows need no repeating.
-    const labelled = columnsIn(this.labels);
+    // The two things that are compared need no repeating.
+    const isPair = this.result.rowCount + this.result.runnersUp.length === 2;
+    const labelled = columnsIn([...compared, ...(isPair ? this.labels : [])]);
     const picksRows = (filter: Condition): boolean =>
       (filter.kind === 'or' || (filter.kind === 'in' && filter.values.length > 1)) &&
-      this.result.rowCount === 2 &&
       columnsIn([filter]).every((column) => includes(labelled, column));
     const filters = this.plan.filters.filter((filter) => !picksRows(filter));
     const scope = this.scope(
