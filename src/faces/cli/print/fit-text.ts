@@ -1,5 +1,4 @@
 import stringWidth from 'fast-string-width';
-import { wrapAnsi } from 'fast-wrap-ansi';
 
 /** In terminal cells: a Chinese character takes two, a colour code none. */
 export function widthOf(text: string): number {
@@ -28,7 +27,28 @@ const PROSE_WIDTH = 110;
 export function hang(lead: string, text: string, width: number): string[] {
   const indent = widthOf(lead);
   const room = Math.max(10, Math.min(width, PROSE_WIDTH) - indent);
-  const fits = !Number.isFinite(width) || widthOf(text) <= room;
-  const lines = (fits ? text : wrapAnsi(text, room, { hard: true })).split('\n');
+  const lines = text.split('\n').flatMap((line) => (Number.isFinite(width) ? wrap(line, room) : line));
   return lines.map((line, index) => (index ? ' '.repeat(indent) : lead) + line);
+}
+
+/** A line may break after spaces, and after a Chinese character with any punctuation that closes it. */
+const PIECES = /[^ \p{sc=Han}]*(?:\p{sc=Han}[，。、；：？！）”]*)? */gu;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code must stay in one piece
+const CHARACTERS = /\x1b\[\d+m|./gu;
+
+/** The wrapping libraries start an Intl.Segmenter when they load, which costs every command 15 ms. */
+function wrap(text: string, room: number): string[] {
+  const pieces = (text.match(PIECES) ?? []).flatMap((piece) =>
+    widthOf(piece.trimEnd()) > room ? (piece.match(CHARACTERS) ?? []) : piece,
+  );
+  const lines: string[] = [];
+  let line = '';
+  for (const piece of pieces) {
+    if (widthOf((line + piece).trimEnd()) > room) {
+      lines.push(line.trimEnd());
+      line = '';
+    }
+    line += piece;
+  }
+  return [...lines, line.trimEnd()];
 }
