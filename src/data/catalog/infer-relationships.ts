@@ -17,12 +17,13 @@ const KEY_WORDS = new Set([
   'number',
   'ref',
   'uuid',
-  'sku',
   '编号',
   '编码',
   '代码',
   '号',
 ]);
+/** Keys that say by themselves what they identify. */
+const NAMED_KEYS = new Set(['sku', 'isbn', 'ean', 'upc', 'vin', 'email']);
 const TABLE_AFFIXES = new Set([
   'tbl',
   'dim',
@@ -51,9 +52,8 @@ export async function inferRelationships(
     const enough = ENOUGH_CONTAINED[candidate.strength >= CERTAIN ? 'certain' : 'likely'];
     if (overlap.unique && overlap.contained >= enough) found.push({ ...candidate, ...overlap });
   }
-  found.sort(
-    (a, b) => b.strength - a.strength || b.contained - a.contained || Number(isUnique(b.to)) - Number(isUnique(a.to)),
-  );
+  const place = ({ table }: End): number => catalog.tables.indexOf(table);
+  found.sort((a, b) => b.strength - a.strength || b.contained - a.contained || place(a.to) - place(b.to));
   const chosen: Candidate[] = [];
   for (const candidate of found) {
     const { from, to } = candidate;
@@ -111,13 +111,13 @@ function named(end: End): NamedEnd {
   const words = wordsOf(end.column.name);
   const glued = /^(.{3,})id$/.exec(words.at(-1) ?? '')?.[1];
   const parts = glued && end.column.type === 'integer' ? [...words.slice(0, -1), glued, 'id'] : words;
-  const subject = parts.filter((word) => !KEY_WORDS.has(word));
+  const subject = parts.filter((word) => !KEY_WORDS.has(word) && !/^\d$/.test(word));
   const entity = wordsOf(end.table.name).filter((word) => !TABLE_AFFIXES.has(word) && !/^\d+$/.test(word));
   return {
     ...end,
     name: parts.join(' '),
     subject: subject.join(' '),
-    keyed: subject.length < parts.length,
+    keyed: parts.some((word) => KEY_WORDS.has(word) || NAMED_KEYS.has(word)),
     entity: entity.join(' '),
   };
 }
@@ -127,7 +127,10 @@ function wordsOf(name: string): string[] {
     .replace(/(?<=[a-z])(?=[A-Z])|(?<=\p{Script=Han})(?=[a-zA-Z]|编号|编码|代码|表$|(?<!编)号$)/gu, ' ')
     .toLowerCase();
   return (spaced.match(/[\p{L}\p{N}]+/gu) ?? []).map((word) =>
-    word.replace(/ies$/, 'y').replace(/(?<=ss|x|ch|sh|us)es$|(?<=..[^su])s$/, ''),
+    word
+      .replace(/^people$/, 'person')
+      .replace(/ies$/, 'y')
+      .replace(/(?<=ss|x|ch|sh|us)es$|(?<=..[^su])s$/, ''),
   );
 }
 
@@ -143,12 +146,14 @@ function nameStrength(from: NamedEnd, to: NamedEnd): number {
   if (
     to.column.role === 'measure' ||
     (from.column.role === 'measure' &&
-      !(namesTable && ownKey(to) && from.subject === to.entity && !/s$/i.test(from.column.name)))
+      !(namesTable && ownKey(to) && from.subject === to.entity && !/[^su]s$/i.test(from.column.name)))
   )
     return 0;
   if (namesTable && (ownKey(to) || sameName)) return CERTAIN + Number(sameName);
   if (namesTable && from.column.type === 'text' && to.column.type === 'text') return 2;
-  if (sameName && (to.keyed || (to.column.type === 'text' && to.name !== 'name'))) return to.keyed ? 2 : 1;
+  if (sameName && to.keyed) return 2;
+  const leads = to.table.columns.slice(0, 2).includes(to.column);
+  if (sameName && leads && to.column.type === 'text' && to.name !== 'name') return 1;
   // "cust_id" for customers.
   const abbreviates = from.keyed && from.subject.length >= 3 && to.entity.startsWith(from.subject);
   return abbreviates && ownKey(to) ? 1 : 0;
@@ -157,7 +162,12 @@ function nameStrength(from: NamedEnd, to: NamedEnd): number {
 function selfStrength(from: NamedEnd, to: NamedEnd): number {
   const pointsUp =
     /^(manager|parent|supervisor|boss|report to|mgr)\b/.test(from.name) && from.column.type === to.column.type;
-  return pointsUp && to.keyed && to.column === to.table.columns[0] && from.column.role !== 'measure' ? 2 : 0;
+  return pointsUp &&
+    to.keyed &&
+    to.column === to.table.columns[0] &&
+    (from.keyed || from.column.role !== 'measure' || from.name === 'report to')
+    ? 2
+    : 0;
 }
 
 /** Small text columns list all their values, and then the engine is not needed. */

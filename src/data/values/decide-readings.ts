@@ -197,7 +197,7 @@ function numberDecision({ name, evidence }: Witness, mark: DecimalMark, context:
   else if (example && !unit) {
     context.note(name, (names) => `Read ${names} as numbers: ${shown(example)} is ${readNumber(example, mark)}.`);
   }
-  return { kind: 'number', sqlType, mark, unit, styled };
+  return { kind: 'number', sqlType, mark, unit, styled, marked: Boolean(digits[mark].proof ?? numbers.twoWays) };
 }
 
 /** Decimals wherever they fit, so that sums are exact. */

@@ -72,7 +72,11 @@ function textSql({ empty, undecided }: TextReading, raw: string, marks: string[]
   return { fits: `(NOT prefix(${raw}, '="')${unmarked})`, value };
 }
 
-function numberSql({ mark, unit, styled }: NumberReading, sqlType: string, raw: string): ReadingSql | undefined {
+function numberSql(
+  { mark, unit, styled, marked }: NumberReading,
+  sqlType: string,
+  raw: string,
+): ReadingSql | undefined {
   const point = mark === '.' ? '\\.' : ',';
   const plain = mark === '.' ? raw : `replace(${raw}, ',', '.')`;
   if (sqlType === 'DOUBLE') {
@@ -86,7 +90,8 @@ function numberSql({ mark, unit, styled }: NumberReading, sqlType: string, raw: 
   const width = sqlType.includes('38') ? 38 : 18;
   const written = unit === '%' ? scale - 2 : scale;
   if (written < 0) return undefined;
-  const fraction = `(?:${point}${written ? `\\d{1,${written}}0*` : '0+'})?`;
+  // Among whole numbers, a late 2.000 may be two or two thousand.
+  const fraction = marked ? `(?:${point}${written ? `\\d{1,${written}}0*` : '0+'})?` : '';
   const whole = `0|[1-9]\\d{0,${width - scale - 1}}`;
   if (!styled) return { fits: matches(raw, `-?(?:${whole})${fraction}`), value: `${plain}::${sqlType}` };
 
@@ -105,6 +110,22 @@ function numberSql({ mark, unit, styled }: NumberReading, sqlType: string, raw: 
 const ISO_DAY = '\\d{4}-\\d\\d-\\d\\d';
 const ISO_CLOCK = '(?:[ T](?:[01]\\d|2[0-3]):\\d\\d(?::\\d\\d(?:\\.\\d{1,6}0*)?)?Z?)?';
 
+/** strptime alone is lax about the width of its fields. */
+const FIELD_PATTERNS: Record<string, string> = {
+  '%Y': '[1-9]\\d{3}',
+  '%y': '\\d\\d',
+  '%m': '\\d\\d?',
+  '%d': '\\d\\d?',
+  '%b': '[A-Za-z]+',
+  '%H': '\\d\\d?',
+  '%I': '\\d\\d?',
+  '%M': '\\d\\d',
+  '%S': '\\d\\d',
+  '.%f': '(?:\\.\\d{1,6})?',
+  '%p': '[AaPp][Mm]',
+  '%z': '[-+]\\d\\d(?::?\\d\\d)?',
+};
+
 function dateSql(
   { order, firstYear, example, numbers }: DateReading,
   sqlType: string,
@@ -116,14 +137,23 @@ function dateSql(
     const fits = `coalesce(${shape} AND TRY_CAST(${raw} AS ${sqlType}) >= '1000-01-01', false)`;
     return { fits, value: `${raw}::${sqlType}` };
   }
-  const format = numbers ? '%Y%m%d' : formatOf(example, order);
+  if (numbers) {
+    const day = `try_strptime(${raw}, '%Y%m%d')`;
+    return { fits: `(${matches(raw, '(?:19|20)\\d{6}')} AND ${day} IS NOT NULL)`, value: `${day}::${sqlType}` };
+  }
+  const format = formatOf(example, order);
   if (!format) return undefined;
+  // With an offset, the engine rolls 31 September over into October, so the day is checked by itself.
+  const zoned = format.endsWith('%z');
+  if (zoned && !format.startsWith('%Y-%m-%d')) return undefined;
   const formats = [...new Set([format, format.replace('.%f', ''), format.replace('%b', '%B')])];
   const parsed = `try_strptime(${raw}, [${formats.map(quoteText).join(', ')}])`;
-  // The engine has its own century for two-digit years, and takes "24" for the year 24 where it expects four digits.
+  const shape = format.replace(/\.%f|%.|[.()[\]*+?^$|\\{}]/g, (part) => FIELD_PATTERNS[part] ?? `\\${part}`);
+  const day = zoned ? ` AND TRY_CAST(left(${raw}, 10) AS DATE) IS NOT NULL` : '';
+  // The engine has its own century for two-digit years.
   const centuries = `ceil((${firstYear} - year(${parsed})) / 100)::INTEGER`;
   const value = format.includes('%y') ? `${parsed} + to_centuries(${centuries})` : parsed;
-  return { fits: `coalesce(year(${parsed}) >= 1000 AND strlen(${raw}) >= 6, false)`, value: `(${value})::${sqlType}` };
+  return { fits: `(${matches(raw, shape)} AND ${parsed} IS NOT NULL${day})`, value: `(${value})::${sqlType}` };
 }
 
 /** The strptime format of an example, whose fields are in this order unless its spelling says otherwise. */

@@ -4,7 +4,8 @@ import { type DecimalMark, readNumber } from './numbers.ts';
 import { timestampOfSerial } from './serial-dates.ts';
 import { readBoolean } from './text.ts';
 
-export type NumberReading = { kind: 'number'; mark: DecimalMark; unit?: string; styled: boolean };
+/** `styled` numbers have more than digits, a minus and the mark; `marked` says that the mark was seen at all. */
+export type NumberReading = { kind: 'number'; mark: DecimalMark; unit?: string; styled: boolean; marked: boolean };
 
 /** `numbers` says how a column of bare numbers holds its dates. */
 export type DateReading = {

@@ -18,9 +18,11 @@ function builtInCode(id: number): string {
 }
 
 export function cellFormat(id: number, written = builtInCode(id)): CellFormat {
-  const code = written.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|General|AM\/PM/gi, '').split(';')[0] ?? '';
-  const clock = /[hs]/i.test(code);
-  if (/[yd]/i.test(code) || (/m/i.test(code) && !clock)) return { kind: clock ? 'timestamp' : 'date' };
+  const code =
+    written.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|General|Standard|AM\/PM/gi, '').split(';')[0] ?? '';
+  const letters = /#|(?<!s\.0*)0/i.test(code) ? '' : code;
+  const clock = /[hs]/i.test(letters);
+  if (/[yd]/i.test(letters) || (/m/i.test(letters) && !clock)) return { kind: clock ? 'timestamp' : 'date' };
   if (/\[[hms]/i.test(code)) return { kind: 'duration', unit: 'hours' };
   if (clock) return { kind: 'time' };
   if (/^0{3,}$/.test(code)) return { kind: 'number', digits: code.length };
