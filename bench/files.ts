@@ -1,7 +1,7 @@
 // Times whole `askwell ask` processes on large files, side by side with a pandas script that computes the same.
 // Usage: npx tsx bench/files.ts [--python PATH] [--runs N] [--huge]
 // PATH is a Python with pandas and openpyxl. --huge adds the 20M-row file, which takes 2 GB of disk.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -28,10 +28,12 @@ import sys, pandas
 read = pandas.read_csv if sys.argv[1].endswith('.csv') else pandas.read_excel
 print(read(sys.argv[1]).groupby('region').revenue.sum().to_json())`;
 
+const withPandas = spawnSync(flags.python, ['-c', 'import pandas, openpyxl']).status === 0;
+
 const SUBJECTS: Subject[] = [
-  { label: '4,000-row CSV', rows: 4000, format: 'csv', withPandas: true },
-  { label: '2M-row CSV', rows: 2_000_000, format: 'csv', withPandas: true },
-  { label: '100,000-row workbook', rows: 100_000, format: 'xlsx', withPandas: true },
+  { label: '4,000-row CSV', rows: 4000, format: 'csv', withPandas },
+  { label: '2M-row CSV', rows: 2_000_000, format: 'csv', withPandas },
+  { label: '100,000-row workbook', rows: 100_000, format: 'xlsx', withPandas },
   ...(flags.huge ? [{ label: '20M-row CSV', rows: 20_000_000, format: 'csv' as const, withPandas: false }] : []),
 ];
 
@@ -112,6 +114,7 @@ async function measure({ label, rows, format, withPandas }: Subject, folder: str
 }
 
 console.log(`"${QUESTION}", 12 columns, median of ${flags.runs} runs; × is pandas' time over Askwell's.\n`);
+if (!withPandas) console.log(`${flags.python} has no pandas and openpyxl, so their columns are empty; see --python.\n`);
 console.log('| File | First answer | Later answers | Peak memory | pandas | Its memory |\n|---|---|---|---|---|---|');
 for (const subject of SUBJECTS) {
   const folder = mkdtempSync(join(tmpdir(), 'askwell-bench-'));

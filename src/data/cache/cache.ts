@@ -98,15 +98,12 @@ export class Cache {
     rmSync(this.path(entry), { recursive: true, force: true });
   }
 
-  /** Called after `entry` has grown. Keeps the cache within its bound, but never evicts what is in `use`. */
+  /** Once `entry` has grown: removes its file's earlier versions and keeps the bound, sparing what is in `use`. */
   grown(entry: string, use: ReadonlySet<string>): void {
     const names = readdirSync(this.folder);
     const source = entry.split('-')[0];
-    for (const name of names) {
-      const owner = SCRATCH.exec(name)?.[1];
-      const outdated = name !== entry && name.startsWith(`${source}-`);
-      if (outdated || (owner && !isRunning(Number(owner)))) this.remove(name);
-    }
+    for (const name of names)
+      if (isAbandoned(name) || (name !== entry && name.startsWith(`${source}-`))) this.remove(name);
     const tally = join(this.folder, GROWTH);
     appendFileSync(tally, `${this.#measure(entry).bytes}\n`);
     const added = readFileSync(tally, 'utf8').split('\n').map(Number);
@@ -121,7 +118,7 @@ export class Cache {
   /** Removes the scratch files that are left. */
   close(): void {
     const names = statSync(this.folder, { throwIfNoEntry: false }) ? readdirSync(this.folder) : [];
-    for (const name of names) if (name.startsWith(this.#scratchPrefix)) this.remove(name);
+    for (const name of names) if (name.startsWith(this.#scratchPrefix) || isAbandoned(name)) this.remove(name);
   }
 
   #trim(names: string[], use: ReadonlySet<string>): void {
@@ -144,10 +141,12 @@ export class Cache {
   }
 }
 
-function isRunning(pid: number): boolean {
+/** A scratch name whose process has ended. */
+function isAbandoned(name: string): boolean {
+  const owner = SCRATCH.exec(name)?.[1];
   try {
-    return process.kill(pid, 0);
+    return owner !== undefined && !process.kill(Number(owner), 0);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
+    return (error as NodeJS.ErrnoException).code !== 'EPERM';
   }
 }

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { testData } from '../data-testing.ts';
@@ -74,5 +75,14 @@ it('ends with a parent that is killed in mid-query', { timeout: 60_000 }, async 
   const parent = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script]);
   const pid = Number(String((await once(parent.stdout, 'data'))[0]));
   parent.kill('SIGKILL');
-  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), { timeout: 30_000 });
+  // An ended process stays listed until something reaps it, which a container may never do.
+  const isZombie = () => existsSync('/proc') && / Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  const isGone = () => {
+    try {
+      return process.kill(pid, 0) && isZombie();
+    } catch {
+      return true;
+    }
+  };
+  await vi.waitFor(() => expect(isGone()).toBe(true), { timeout: 30_000 });
 });

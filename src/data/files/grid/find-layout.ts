@@ -107,6 +107,7 @@ function endsDetails(before: Row[], rest: Row[], shape: Shape): boolean {
     const shorter = before.every(({ cells }) => cells.length < row.cells.length || fillOf(cells) * 2 <= fill);
     return narrower && (labelled || (apart && shorter));
   }
+  if (!(labelled || narrower || apart)) return false;
   if (!looksLikeHeader(row.cells, shape) && !namesAreYears(rest, shape)) return false;
   const isDetail = /[:：]$/.test(firstCell(row.cells)) && fill < shape.usualFill;
   const outdone = looksLikeHeader(below.cells, shape) && fillOf(below.cells) > fill && !isGroupRow(row, below);

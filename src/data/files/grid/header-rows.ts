@@ -38,11 +38,12 @@ function areYears(values: number[]): boolean {
 
 /** Whether the first row has years where the rows below have other numbers. */
 export function namesAreYears(rows: Row[], shape: Shape): boolean {
+  if (!areYears(numbersOf(rows.slice(0, 1), shape).names)) return false;
   const { names, below } = numbersOf(rows, shape);
   const consecutive = (values: number[]): boolean =>
     values.length > 1 && stepsOf(values).every((step) => Math.abs(step) === 1);
   const rivals = below.filter((row) => areYears(row) && (consecutive(row) || !consecutive(names))).length;
-  return areYears(names) && rivals * 2 < below.length;
+  return rivals * 2 < below.length;
 }
 
 /** Whether the numbers in the first row are column names: years, or a series unlike the values below. */
