@@ -24,8 +24,8 @@ export type Scan =
 
 /** Kept for a table whose layout and types come from a sample. */
 export type Sampling = {
-  /** SQL that is true of a row which the layout does not explain. */
-  oddRow: string;
+  /** SQL that is true of a row which the layout does not explain: a quick test, then one with no false alarms. */
+  oddRow: string[];
   /** Values that the sample missed. */
   lateValues: [column: string, value: string][];
   /** The notes that sampling again would not give. */

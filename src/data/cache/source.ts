@@ -211,6 +211,10 @@ export class Source {
         'Check that the file is complete and that the disk has room.',
       );
     }
+    const oddRow = table.sampling.oddRow.slice(1);
+    if (oddRow.length && error.message.includes(`${UNFORESEEN} row`)) {
+      return this.#save({ tables: [{ ...table, sampling: { ...table.sampling, oddRow } }] });
+    }
     const widened =
       columns.length && error.message.includes(`${UNFORESEEN} value`) && (await this.#widen(table, columns, work));
     if (widened) return this.#save(widened);

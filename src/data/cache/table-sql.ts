@@ -26,7 +26,7 @@ export function conversionSql(table: StoredTable, columns: StoredColumn[], place
     return `${checked ?? select} AS ${partColumn(table, column)}`;
   });
   const rows = table.sampling
-    ? ` WHERE CASE WHEN ${table.sampling.oddRow} THEN error('${UNFORESEEN} row') ELSE true END`
+    ? ` WHERE CASE WHEN ${table.sampling.oddRow[0]} THEN error('${UNFORESEEN} row') ELSE true END`
     : '';
   const select = `SELECT ${fields.join(', ')} FROM ${scanSql(table, place)}${rows}`;
   return `COPY (${select}) TO ${quoteText(target)} (FORMAT parquet, WRITE_BLOOM_FILTER false)`;

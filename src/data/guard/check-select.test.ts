@@ -58,6 +58,7 @@ describe('refused', () => {
     'FROM duckdb_views',
     'FROM information_schema.tables',
     'FROM system.main.t',
+    'WITH "duc\u212adb_views" AS (SELECT 1) FROM duckdb_views',
     'WITH duckdb_views AS (FROM duckdb_views) FROM duckdb_views',
     'WITH a AS (FROM duckdb_views), duckdb_views AS (SELECT 1) FROM a',
     'FROM (WITH duckdb_views AS (SELECT 1) SELECT 1), duckdb_views',

@@ -59,11 +59,11 @@ class Walker {
     const ctes = new Set(outer.ctes);
     for (const { key, value } of ((cte_map as Tree | undefined)?.map ?? []) as { key: string; value: Tree }[]) {
       this.#visit(value, { ctes: new Set(ctes), whole: false });
-      ctes.add(key.toLowerCase());
+      ctes.add(folded(key));
     }
     const scope = { ctes, whole: false };
     if (node.type === 'RECURSIVE_CTE_NODE') {
-      this.#visit(rest.right, { ...scope, ctes: new Set([...ctes, String(node.cte_name).toLowerCase()]) });
+      this.#visit(rest.right, { ...scope, ctes: new Set([...ctes, folded(String(node.cte_name))]) });
       rest.right = undefined;
     }
     for (const child of Object.values(rest)) this.#visit(child, scope);
@@ -95,10 +95,11 @@ class Walker {
 
   #baseTable(reference: Tree, { ctes, whole }: Scope): void {
     const path = (reference.qualified_name as { path: string[] }).path;
-    const name = String(reference.table_name).toLowerCase();
-    if (path.length === 1 && ctes.has(name)) return;
+    const written = folded(String(reference.table_name));
+    const name = written.toLowerCase();
+    if (path.length === 1 && ctes.has(written)) return;
     const inMain = path.length === 1 || (path.length === 2 && path[0]?.toLowerCase() === 'main');
-    if (!inMain || !this.#tables.some((table) => table.toLowerCase() === name)) {
+    if (!inMain || !this.#tables.some((table) => folded(table) === written)) {
       throw new Problem({
         code: 'unknown_table',
         message: `There is no table "${path.join('.')}".`,
@@ -142,6 +143,11 @@ class Walker {
 export function usesColumn({ names, wholeTables }: Usage, table: string, column: string): boolean {
   const name = column.toLowerCase();
   return wholeTables.has(table.toLowerCase()) || names.has(name) || names.has(`${name}.`);
+}
+
+/** The engine ignores the case of ASCII letters only, and the guard must resolve a name as it does. */
+function folded(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 }
 
 function refused(message: string, hint = 'Askwell only reads the loaded tables.'): Problem {

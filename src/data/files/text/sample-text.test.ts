@@ -132,6 +132,12 @@ describe('rows that the sample missed', () => {
     expect([column(workspace).stats.exact, workspace.catalog.tables[0].notes.length]).toEqual([false, 2]);
   });
 
+  it('keeps sampling where the first column is empty once', async () => {
+    const workspace = await open({ 't.csv': inserted(',5,x') });
+    expect(await rowsOf(workspace, 'SELECT count(*), sum(v) FROM t')).toEqual([[ROWS + 1, ROWS + 5]]);
+    expect(column(workspace).stats.exact).toBe(false);
+  });
+
   it('decodes a late accent', async () => {
     expect(
       await lateValue(

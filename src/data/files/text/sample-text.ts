@@ -154,10 +154,12 @@ function csvSettings({ layout, dialect, rows }: Sample): string[] {
 }
 
 /** Blank rows, repeated headers and subtotals all show in a column that the sample always fills. */
-function oddRowSql({ layout: { names, header }, rows }: Sample, kept: number[]): string {
+function oddRowSql({ layout: { names, header }, rows }: Sample, kept: number[]): string[] {
   const anchor = kept.find((at) => rows.every(({ cells }) => (cells[at] ?? null) !== null));
-  const blank = (anchor === undefined ? kept : [anchor]).map((at) => `c${at} IS NULL`).join(' AND ');
   const labels = new Set([String(header.at(-1)?.[anchor ?? 0] ?? 'Total'), 'Total', 'Subtotal']);
+  const labelled = `c${anchor ?? 0} IN (${[...labels].map(quoteText).join(', ')})`;
   const unnamed = [...names.keys()].filter((at) => !kept.includes(at)).map((at) => `c${at} IS NOT NULL`);
-  return [`(${blank})`, `c${anchor ?? 0} IN (${[...labels].map(quoteText).join(', ')})`, ...unnamed].join(' OR ');
+  return (anchor === undefined ? [kept] : [[anchor], kept]).map((columns) =>
+    [`coalesce(${columns.map((at) => `c${at}`).join(', ')}) IS NULL`, labelled, ...unnamed].join(' OR '),
+  );
 }
