@@ -53,6 +53,7 @@ it.each([
     ],
     relationships: [
       { from: { table: 'item', columns: ['made_by'] }, to: { table: 'maker', columns: ['id'] }, origin: 'declared' },
+      { from: { table: 'dear', columns: ['sku'] }, to: { table: 'item', columns: ['sku'] }, origin: 'inferred' },
     ],
   });
   expect(state()).toEqual(before);
