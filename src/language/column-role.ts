@@ -1,6 +1,7 @@
 import type { Column, Scalar } from '../protocol/catalog.ts';
 import { nameVariants, rawWords, splitName } from './lexicon/split-name.ts';
-import { AVERAGED_WORDS, CHINESE_ENDINGS, CODE_WORDS, ID_ENDINGS, SUMMED_WORDS, YES_NO_PAIRS } from './words/column-names.ts';
+import { singular } from './lexicon/word-forms.ts';
+import { AVERAGED_WORDS, CHINESE_ENDINGS, CODE_WORDS, COUNTING_WORDS, ID_ENDINGS, SUMMED_WORDS, YES_NO_PAIRS } from './words/column-names.ts';
 
 export type ColumnFacts = Pick<Column, 'name' | 'type' | 'stats' | 'unit'> & { isKey: boolean };
 type Role = Pick<Column, 'role' | 'aggregate' | 'yes'>;
@@ -18,7 +19,7 @@ export function inferRole(facts: ColumnFacts): Role {
   if (numeric && holdsYears(facts)) return { role: 'time' };
   const namedAsId = ID_ENDINGS.has(words.at(-1) ?? '') || words[0] === 'id' || CHINESE_ENDINGS.id.test(name);
   const yes = yesValue(stats.values, stats.distinct);
-  if (yes !== undefined && !isKey && words.at(-1) !== 'id' && (!numeric || stats.present > 2)) return { role: 'flag', yes };
+  if (yes !== undefined && !isKey && words.at(-1) !== 'id' && (!numeric || (stats.present > 2 && !isTally(name)))) return { role: 'flag', yes };
   if (!numeric) {
     const repeats = stats.distinct <= Math.max(MOST_CATEGORIES, stats.present / 10) && stats.distinct < stats.present;
     if (words.at(-1) === 'id' || (namedAsId && !repeats)) return { role: 'id' };
@@ -28,11 +29,17 @@ export function inferRole(facts: ColumnFacts): Role {
   return { role: 'measure', aggregate: addsUp(facts, words) ? 'sum' : 'mean' };
 }
 
+/** "goals" stays a number even where it is never more than 1. */
+function isTally(name: string): boolean {
+  const words = rawWords(name);
+  return !/^(is|has|was)$/.test(words[0] ?? '') && words.some((word) => COUNTING_WORDS.has(word) || (word === words.at(-1) && singular(word) !== word));
+}
+
 function holdsYears({ name, stats }: ColumnFacts): boolean {
   const { min, max } = stats;
   if (!Number.isInteger(min) || !Number.isInteger(max)) return false;
   const words = rawWords(name);
-  if (Number(min) >= 1000 && Number(max) <= 2200) return words.some((word) => YEAR_WORDS.test(word)) || /年/.test(name);
+  if (Number(min) >= 1000 && Number(max) <= 2200) return words.some((word) => YEAR_WORDS.test(word) || (/ed$|^since$/.test(word) && Number(min) > 1800 && Number(max) < 2100)) || /年/.test(name);
   return /^((model|fiscal|calendar)[ _]?)?year$/i.test(name) && Number(min) > 12;
 }
 
@@ -49,7 +56,7 @@ function addsUp({ name, unit }: ColumnFacts, words: string[]): boolean {
   if (unit === '%' || CHINESE_ENDINGS.averaged.test(name)) return false;
   const spelledOut = nameVariants(words).flat();
   if (spelledOut.some((word) => /^(per|rate|ratio|percent|percentage|average|mean|median)$/.test(word))) return false;
-  if (words.at(-1) === 'price') return words.includes('total');
+  if (words.at(-1) === 'price') return words.includes('total') || words.includes('sale');
   if (words[0] === 'unit' && words.length > 1 && words[1] !== 'sold') return false;
   if (spelledOut.some((word) => SUMMED_WORDS.has(word))) return true;
   // A weight adds up when it is freight, which its unit tends to say.

@@ -12,6 +12,8 @@ import type { Choice, Verdict } from './verdict.ts';
 
 type Call = Extract<Reading, { outcome: 'call' }>;
 
+/** A plan that needed this much stretching to assemble is wrong about as often as right. */
+const MOST_ODDITY = 1;
 const MOST_CHOICES = 3;
 
 /** Answers when one plan accounts for every word and clears the margin; otherwise asks, or says what is in the way. */
@@ -30,6 +32,7 @@ export function decide(readings: Reading[], lattice: Lattice, lexicon: Lexicon, 
       return topic ? { outcome: 'chat', text: say[topic] } : { outcome: 'decline', text: say.nothingAsked };
     }
     case 'call': {
+      if (best.oddity >= MOST_ODDITY) return { outcome: 'decline', text: say.unclear };
       const rivals = readings.filter((reading): reading is Call => reading.outcome === 'call' && reading.cost - best.cost < MARGIN);
       return askWhichColumn(best, rivals, lattice, lexicon.schema, say) ?? askDateOrder(best, lattice, lexicon.schema, say) ?? accept(best, lattice, say);
     }

@@ -2,51 +2,20 @@ import type { Condition, Expr } from '../protocol/query.ts';
 import { homeOf } from './assembly/grain.ts';
 import { measuresIn } from './assembly/settle.ts';
 import { distinctNouns, sameNoun } from './assembly/sort-nouns.ts';
-import { aggregate, anyOf, columnsOf, countRows, isAggregated, isPeriod, literal, same, tablesOf, testedBy, unique } from './expressions.ts';
+import { aggregate, anyOf, columnsOf, countRows, isAggregated, isPeriod, literal, negate, same, tablesOf, testedBy, unique } from './expressions.ts';
 import { unplaced } from './impasse.ts';
 import type { Filter, Intent, Noun } from './intent.ts';
-import { type Item, type Link, leads } from './item.ts';
 import { namesRows, traitsOf } from './lexicon/table-traits.ts';
-import { isNoun } from './rules/rule.ts';
 import type { Scene } from './scene.ts';
 import { isMeasure, isTime } from './term-facts.ts';
 
 const namesNothing = (noun: Noun): boolean => same(noun.expr, countRows());
 
-/** Whether a question leans on the one before. One that stands by itself inherits nothing. */
-export function leansOnLast(items: Item[], trailing: Link[], cues: ReadonlySet<Link>): boolean {
-  const [first] = items;
-  if (items.some((item, at) => item.kind === 'position' && items[at + 1]?.kind === 'entity') && !cues.has('refer') && !cues.has('only')) return false;
-  const named = (item: Item): boolean => (isNoun(item) && item.kind !== 'ask' && !(item.kind === 'term' && namesNothing(item)) && !(item.kind === 'entity' && item.unnamed)) || item.kind === 'frame';
-  const asked = items.filter((item) => named(item) && !leads(item, 'by', 'each', 'per', 'across', 'split', 'of', 'in', 'from', 'with', 'verb', 'to') && !('verbal' in item && item.verbal));
-  const opening = items.findIndex(named);
-  const pointsBack = items.some((item, at) => {
-    const isFirstNoun = opening < 0 || at <= opening;
-    const isThatOne = item.lead.at(-1) === 'it' && (leads(item, 'in', 'of', 'does', 'from') || at === 0 || !leads(item, 'that')) && isNoun(item);
-    return (leads(item, 'refer') && (isFirstNoun || (!leads(item, 'their') && !items.slice(0, at).some((other) => other.kind === 'entity' || other.kind === 'condition') && !leads(item, 'that', 'than', 'versus')))) || (leads(item, 'it') && !leads(item, 'that') && isFirstNoun) || (leads(item, 'it') && at === 0) || (isThatOne && item.kind !== 'ask' && !('verbal' in item && item.verbal));
-  });
-  const endsBack = (trailing.includes('refer') || trailing.includes('it') || trailing.includes('there')) && !(items.filter(({ kind }) => kind === 'entity').length > 1 || (trailing.includes('there') && trailing.includes('is')) || (items.some(({ kind }) => kind === 'entity' || kind === 'condition') && trailing.includes('in') && !trailing.includes('there')));
-  // A pronoun needs two nouns before it to have its antecedent in this question.
-  const pronoun = trailing.includes('them') ? items.length : items.findIndex((item) => leads(item, 'them'));
-  const isLoosePronoun = pronoun >= 0 && items.slice(0, pronoun).filter((item) => item.kind === 'entity').length < 2 && !items.slice(0, pronoun + 1).some((item, at) => at > 0 && (item.kind === 'condition' || leads(item, 'and', 'comma', 'stop', 'that')));
-  const isLooseEach = trailing.includes('each') && items.filter(named).length < 2;
-  const lone = items.filter(({ kind }) => kind !== 'ask');
-  const isLoneColumn = lone.length === 1 && lone.every((first) => first.kind === 'term' && !isAggregated(first.expr) && !first.modifiers && !leads(first, 'show', 'list') && !(leads(first, 'is') && first.plural));
-  if (isLoosePronoun || isLooseEach || isLoneColumn) return true;
-  if (pointsBack || endsBack || cues.has('instead') || cues.has('remove') || items.some((item) => leads(item, 'there') && !leads(item, 'is'))) return true;
-  if (leads(first, 'also', 'versus') || trailing.includes('also') || (first && leads(first, 'split') && asked.length <= 1 && !items.some(({ kind }) => kind === 'term' && items.length > 1))) return true;
-  const isWhole = asked.length > 0 && leads(first, 'which', 'show', 'list') && items.length > asked.length + Number(first?.kind === 'sort');
-  if (leads(first, 'whatAbout', 'and') || trailing.includes('whatAbout')) return !isWhole;
-  if (cues.has('only') && (leads(first, 'only') || items.length === 1)) return true;
-  if (items.some((item) => item.kind === 'extreme' && item.by && !item.count && tablesOf(item.by).length > 0) && !leads(first, 'which') && items.some(({ kind }) => kind === 'ask')) return false;
-  return asked.length === 0 && !(items.some((item) => item.kind === 'entity' && !item.unnamed) && items.length > 1 && !leads(first, 'by', 'per', 'each', 'split') && first?.kind !== 'sort' && first?.kind !== 'condition' && !(first?.kind === 'term' && namesNothing(first)));
-}
-
 /** The last question, edited by this one. */
 export function applyFollowUp(previous: Intent, edit: Intent, scene: Scene): Intent {
   const { cues } = scene;
   if (edit.frame) return { ...edit, filters: [...previous.filters, ...edit.filters], mentions: unique([...previous.mentions, ...edit.mentions]), outputs: edit.outputs.length ? edit.outputs : previous.outputs.flatMap(({ expr }) => columnsOf(expr).map((column) => ({ expr: column }))), groups: edit.groups.length ? edit.groups : previous.groups };
-  const isLifted = cues.has('all') && edit.outputs.length === 1 && edit.filters.length + edit.groups.length === 0 && previous.filters.some(({ condition }) => same(testedBy(condition), edit.outputs[0]?.expr));
+  const isLifted = cues.has('all') && edit.outputs.length + edit.groups.length === 1 && edit.filters.length === 0 && previous.filters.some(({ condition }) => same(testedBy(condition), (edit.outputs[0] ?? edit.groups[0])?.expr));
   if ((cues.has('remove') || isLifted) && edit.filters.length === 0) return withoutParts(previous, edit, scene);
   if (cues.has('remove')) unplaced();
   const intent: Intent = { ...previous, mentions: unique([...previous.mentions, ...edit.mentions]), keys: [...previous.keys, ...edit.keys], time: edit.time ?? previous.time };
@@ -59,6 +28,7 @@ export function applyFollowUp(previous: Intent, edit: Intent, scene: Scene): Int
     intent.filters = previous.filters.filter(({ condition }) => !isAggregated(condition));
   }
   editNumber(intent, edit);
+  if (edit.opposite) editOpposite(intent, previous, subject);
   editFilters(intent, edit, subject, scene);
   editGroups(intent, edit, scene);
   editOutputs(intent, edit, subject, scene);
@@ -98,6 +68,15 @@ function withoutParts(previous: Intent, edit: Intent, { cues }: Scene): Intent {
   return groups.length + outputs.length < previous.groups.length + previous.outputs.length ? { ...previous, groups, outputs } : unplaced();
 }
 
+/** "and those that don't?" turns the last condition round. */
+function editOpposite(intent: Intent, { filters, mentions }: Intent, subject: Noun | undefined): void {
+  const [only, another] = filters;
+  const related = mentions.findLast((table) => table !== (subject && homeOf(subject)));
+  if (another || (!only && related === undefined)) unplaced();
+  intent.filters = [{ subject, condition: negate(only?.condition ?? { kind: 'exists', table: related ?? '' }) }];
+  intent.mentions = mentions.filter((table) => only || table !== related);
+}
+
 /** "make it 5" changes how many, or else the last threshold. */
 function editNumber(intent: Intent, { number }: Intent): void {
   if (!number) return;
@@ -130,6 +109,7 @@ function editFilters(intent: Intent, edit: Intent, subject: Noun | undefined, sc
     };
     if (part && intent.share && !edit.share) intent.share = { part: intent.share.part?.map((other) => (other === part ? filter : other)) };
     else if (!old && cues.has('compare') && !filter.sides) unplaced();
+    else if (old && same(condition, negate(old.condition))) replace(filter);
     else if (!old || (narrows && !(condition.kind === 'in' && old.condition.kind === 'in'))) intent.filters = [...intent.filters, filter];
     else if ((cues.has('compare') && !filter.sides) || (cues.has('also') && condition.kind !== 'not' && condition.kind !== 'compare')) {
       const sides = unique([...(old.sides ?? [old.condition]), ...(filter.sides ?? [condition]).map((side) => inSameUnit(side, old.condition))]);
@@ -180,7 +160,10 @@ function editOutputs(intent: Intent, edit: Intent, subject: Noun | undefined, sc
     intent.aggregate = undefined;
     return;
   }
-  const asked = edit.outputs.filter((noun) => !(edit.ranking && intent.groups.some((group) => sameNoun(group, noun))) && !(edit.filters.length + Number(edit.ranking !== undefined) + edit.order.length > 0 && !cues.has('list') && ((!counts && (sameNoun(noun, subject) || (!noun.expr && noun.table === (subject && homeOf(subject))))) || (!noun.expr && !cues.has('which') && !edit.ranking && tablesOf(intent.outputs).includes(noun.table ?? '')))));
+  const asked = edit.outputs.filter((noun) => !((edit.ranking || edit.filters.length > 0) && intent.groups.some((group) => sameNoun(group, noun))) && !(edit.filters.length + Number(edit.ranking !== undefined) + edit.order.length > 0 && !cues.has('list') && ((!counts && (sameNoun(noun, subject) || (!noun.expr && noun.table === (subject && homeOf(subject))))) || (!noun.expr && !cues.has('which') && !edit.ranking && tablesOf(intent.outputs).includes(noun.table ?? '')))));
+  // "Italian restaurants only" narrows the figure; it does not ask for restaurants.
+  const onlyNarrows = edit.filters.length > 0 && before.length + intent.groups.length > 0 && !(['which', 'list', 'show', 'refer', 'them', 'it'] as const).some((cue) => cues.has(cue)) && asked.every(({ expr }) => !expr || !isMeasure(schema, expr));
+  if (onlyNarrows) return;
   const wantsList = asked.length === 0 && counts && intent.groups.length === 0 && (cues.has('list') || cues.has('which') || cues.has('show') || edit.ranking !== undefined) && !cues.has('whatAbout') && !cues.has('compare') && !edit.share && !edit.window && !edit.chart && edit.groups.length === 0;
   if (wantsList && subject) intent.outputs = [subject];
   if (asked.length === 0) return;
@@ -194,16 +177,18 @@ function editOutputs(intent: Intent, edit: Intent, subject: Noun | undefined, sc
   }
   const isFigures = asked.every(({ expr }) => expr && isMeasure(schema, expr));
   const [model] = totals;
+  if (intent.totalled && !cues.has('and') && !cues.has('whatAbout')) intent.totalled = undefined;
   const inherits = model && !counts && (cues.has('whatAbout') || cues.has('instead') || cues.has('also') || cues.has('and') || cues.has('it'));
   const outputs = asked.map((noun) => (inherits && noun.expr && isFigures && !isAggregated(noun.expr) && model.fn !== 'sum' ? { expr: { ...model, of: noun.expr } } : noun));
   const [extreme] = totals.filter(({ fn }) => fn === 'max' || fn === 'min');
-  if (cues.has('also') || (cues.has('with') && cues.has('and') && cues.has('refer'))) {
+  const isListing = totals.length === 0 && intent.groups.length === 0 && !intent.ranking && !intent.aggregate;
+  if (cues.has('also') || (isListing && cues.has('and') && (cues.has('their') || cues.has('each')) && !asked.some(({ expr }) => isAggregated(expr))) || (cues.has('with') && !cues.has('which') && !cues.has('does') && !cues.has('instead') && !cues.has('compare') && edit.filters.length === 0 && !edit.ranking && !asked.some(({ expr }) => isAggregated(expr)))) {
     intent.outputs = distinctNouns([...intent.outputs, ...outputs]);
     return;
   }
   keepSubject();
   if (extreme && !isFigures && !edit.ranking) intent.ranking = { end: extreme.fn === 'max' ? 'high' : 'low', by: extreme.of, subject: { table: tablesOf(extreme)[0] } };
-  const swapsFigure = isFigures && before.length > 0 && (intent.groups.length > 0 || cues.has('instead') || cues.has('whatAbout') || totals.length > 0);
+  const swapsFigure = isFigures && before.length > 0 && (intent.totalled === true || intent.groups.length > 0 || cues.has('instead') || cues.has('whatAbout') || totals.length > 0);
   if (!swapsFigure && !isFigures && intent.groups.length > 0 && edit.groups.length === 0 && !edit.ranking && totals.length > 0) intent.groups = [];
   if (intent.ranking && !intent.ranking.by) intent.ranking = { ...intent.ranking, by: intent.scales[0]?.expr ?? (swapsFigure ? undefined : before[0]?.expr) };
   if (intent.ranking?.by) intent.scales = [];

@@ -3,7 +3,7 @@ import type { AggregateExpr, ColumnExpr, Comparator, Direction, Expr } from '../
 import type { End, Item, MeaningOf, Span } from './item.ts';
 
 /** Something asked for: an expression, or without one the rows of `table`. */
-export type Noun = { expr?: Expr; table?: string; plural?: boolean; byName?: boolean; at?: Span };
+export type Noun = { expr?: Expr; table?: string; plural?: boolean; byName?: boolean; monetary?: boolean; at?: Span };
 
 export type Filter = Omit<MeaningOf<'condition'>, 'kind'> & {
   /** What a condition on a total is about: "customers" in "customers with over 5 orders". */
@@ -55,6 +55,8 @@ export type Intent = {
   bins?: { width?: number; count?: number };
   /** A number that nothing in this question took, which may edit the last one: "make it 5". */
   number?: Item<'number'>;
+  /** A lone "not", which turns the last question round. */
+  opposite?: boolean;
   frame?: Omit<MeaningOf<'frame'>, 'kind'>;
   time?: ColumnExpr;
 };

@@ -22,6 +22,7 @@ export type Link =
   | 'across'
   | 'and'
   | 'but'
+  | 'notThat'
   | 'or'
   | 'both'
   | 'versus'
@@ -34,8 +35,10 @@ export type Link =
   | 'what'
   | 'list'
   | 'show'
+  | 'opener'
   | 'does'
   | 'all'
+  | 'some'
   | 'article'
   | 'their'
   | 'howMuch'
@@ -69,9 +72,9 @@ export type Meaning =
   | Exclude<LiteralValue, { kind: 'number' }>
   | (Extract<LiteralValue, { kind: 'number' }> & { unit?: string })
   /** A column, or anything computed from columns. `verbal` marks a column named by a verb: "hired"; `vague` one named in other words. */
-  | { kind: 'term'; expr: Expr; plural?: boolean; verbal?: boolean; vague?: boolean; owner?: string }
+  | { kind: 'term'; expr: Expr; plural?: boolean; verbal?: boolean; vague?: boolean; byName?: boolean; owner?: string }
   /** A table's rows. Without `table`, those of whichever table the question is about. */
-  | { kind: 'entity'; table?: string; plural?: boolean; verbal?: boolean; unnamed?: boolean }
+  | { kind: 'entity'; table?: string; plural?: boolean; verbal?: boolean; vague?: boolean; monetary?: boolean; unnamed?: boolean }
   | { kind: 'value'; column: ColumnExpr; values: Scalar[] }
   /** `sides` are its alternatives, and `joined` is how the question set them beside each other. */
   | { kind: 'condition'; condition: Condition; sides?: Condition[]; joined?: 'or' | 'and' | 'both' | 'versus' }
@@ -85,7 +88,7 @@ export type Meaning =
   /** amount: "most orders". common: "most frequent". rank: "top", "best". value: "highest". bound: "maximum".
    * One that `judges` ("best", "worse") points the other way where less is better.
    */
-  | { kind: 'extreme'; end: End; sense: 'amount' | 'common' | 'rank' | 'value' | 'bound'; by?: Expr; count?: number; offset?: number; judges?: boolean }
+  | { kind: 'extreme'; end: End; sense: 'amount' | 'common' | 'rank' | 'value' | 'bound'; by?: Expr; count?: number; offset?: number; judges?: boolean; needsCount?: boolean }
   /** `by` is the column that an adjective implies; `open` waits for a "than"; `trailing` follows its number. */
   | { kind: 'comparator'; op: Comparator; by?: Expr; open?: boolean; trailing?: boolean; judges?: boolean }
   | { kind: 'between' }
@@ -122,7 +125,7 @@ export type Meaning =
   /** "type" in "weather type": adds nothing beside a noun. */
   | { kind: 'generic'; after: 'any' | 'category' | 'measure' | 'value' | 'number' }
   /** A verb that only relates things: "belongs", "produced". */
-  | { kind: 'relating'; neutral: boolean; form: 'base' | 'present' | 'participle' }
+  | { kind: 'relating'; neutral: boolean; namesRole?: boolean; form: 'base' | 'present' | 'participle' }
   | { kind: 'frame'; frame: Frame; args: Record<string, unknown> }
   | { kind: 'unknown' };
 
@@ -145,7 +148,7 @@ export function leads(item: Pick<Item, 'lead'> | undefined, ...links: Link[]): b
 
 /** Nothing but an article or a possessive stands between this item and the one before. */
 export function isTight(item: Item): boolean {
-  return item.lead.every((link) => link === 'article' || link === 'owns' || link === 'all' || link === 'own' || link === 'their' || link === 'refer');
+  return item.lead.every((link) => link === 'article' || link === 'owns' || link === 'all' || link === 'some' || link === 'own' || link === 'their' || link === 'refer');
 }
 
 /** This item goes on with the phrase before it, rather than starting another. */

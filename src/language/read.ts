@@ -9,7 +9,8 @@ import { gather } from './assembly/gather.ts';
 import { settle } from './assembly/settle.ts';
 import { compose } from './compose.ts';
 import { same } from './expressions.ts';
-import { applyFollowUp, leansOnLast } from './follow-up.ts';
+import { leansOnLast } from './leaning.ts';
+import { applyFollowUp } from './follow-up.ts';
 import { Impasse, type Obstacle, unplaced } from './impasse.ts';
 import type { Intent } from './intent.ts';
 import { type Item, type Link, leads } from './item.ts';
@@ -22,7 +23,7 @@ export type Setting = { schema: Schema; calendar: Calendar; language: Language; 
 
 /** What became of one path through the lattice. */
 export type Reading = { path: Path; cost: number } & (
-  | { outcome: 'call'; call: ToolCall; intent: Intent; followUp: boolean; remarks: Remark[] }
+  | { outcome: 'call'; oddity: number; call: ToolCall; intent: Intent; followUp: boolean; remarks: Remark[] }
   | { outcome: 'unknown'; words: Item[] }
   | { outcome: 'chat'; cues: ReadonlySet<Link> }
   | { outcome: 'blocked'; obstacle: Obstacle }
@@ -33,8 +34,10 @@ type Draft = { path: Path; cost: number; items: Item[]; scene: Scene };
 
 /** Plans closer in cost than this are too close to call. */
 export const MARGIN = 0.12;
+/** Plans this close are worked out too, since a near rival is a reason for doubt. */
+const RIVALRY = 0.4;
 /** A plan that costs this much more than the plainest wording rests on strained words. */
-export const MOST_STRAIN = 1.6;
+export const MOST_STRAIN = 1.0;
 /** The most that rules take off a path's cost: for each value beside its column, for searched text, and for the rest. */
 const MOST_BONUS = { value: 0.5, text: 1.5, rest: 0.7 };
 
@@ -56,7 +59,7 @@ export function readAll(lattice: Lattice, setting: Setting): Reading[] {
     const next = drafted <= floor ? assemble(drafts.pop() as Draft) : draft((paths.pop() as { path: Path }).path, lattice, setting);
     if ('outcome' in next) {
       readings.push(next);
-      limit = Math.min(limit, next.cost + (isDecisive(next) ? MARGIN : MOST_STRAIN + MARGIN));
+      limit = Math.min(limit, next.cost + (isDecisive(next) ? RIVALRY : MOST_STRAIN + MARGIN));
     } else drafts.splice(drafts.findLastIndex(({ cost }) => cost > next.cost) + 1, 0, next);
   }
 }
@@ -81,7 +84,7 @@ function draft(path: Path, lattice: Lattice, setting: Setting): Draft | Reading 
     refuseSkippedNouns(path, lattice);
     let scene = setScene(known, { ...setting, cues, trailing });
     let items = compose(known, scene);
-    if (setting.previous && !leansOnLast(items, trailing, cues)) {
+    if (setting.previous && !leansOnLast(known, items, scene)) {
       scene = setScene(known, { ...setting, cues, trailing, previous: undefined });
       items = compose(known, scene);
     }
@@ -97,7 +100,7 @@ function assemble({ path, cost, items, scene }: Draft): Reading {
     const asked = gather(items, scene);
     const intent = scene.previous ? applyFollowUp(scene.previous, asked, scene) : asked;
     const call = intent.frame ? frameCall(intent, intent.frame, scene) : queryCall(intent, scene);
-    return { path, cost: cost + scene.cost, outcome: 'call', call, intent, followUp: scene.previous !== undefined, remarks: scene.remarks };
+    return { path, cost: cost + scene.cost, outcome: 'call', oddity: scene.cost, call, intent, followUp: scene.previous !== undefined, remarks: scene.remarks };
   } catch (error) {
     return blocked(error, path, Math.max(cost + scene.cost, isQuestion(error) ? 0 : path.cost));
   }

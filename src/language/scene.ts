@@ -21,6 +21,7 @@ export type Scene = {
   /** The links after the last item. */
   trailing: readonly Link[];
   previous?: Intent;
+  tables: string[];
   /** The table whose rows are counted when the question names none. */
   focus?: string;
   /** The column that a bare period applies to. */
@@ -30,15 +31,19 @@ export type Scene = {
   isChart: boolean;
   /** "borrowed 5 times" counts what happened to rows rather than the rows. */
   countsEvents: boolean;
+  /** Set once a rule has taken something from the last question. */
+  borrowed?: boolean;
   cost: number;
   remarks: Remark[];
 };
 
 export type Remark = { about: 'everyYear' } | { about: 'onlyWithSome'; table: string; of: string };
 
+const COST_OF_DISTANT_TIME = 0.3;
+
 export function tablesIn(intent: Intent): string[] {
   const nouns = [...intent.outputs, ...intent.groups].flatMap(({ table }) => table ?? []);
-  return [...new Set([...nouns, ...tablesOf([intent.outputs, intent.groups, intent.filters, intent.ranking?.by]), ...intent.mentions])];
+  return [...new Set([...nouns, ...tablesOf([intent.outputs, intent.groups, intent.filters, intent.share?.part, intent.ranking?.by]), ...intent.mentions])];
 }
 
 export function setScene(items: Item[], known: Pick<Scene, 'schema' | 'calendar' | 'language' | 'joinChoices' | 'cues' | 'trailing' | 'previous'>): Scene {
@@ -60,6 +65,7 @@ export function setScene(items: Item[], known: Pick<Scene, 'schema' | 'calendar'
   const hinted = verbal?.kind === 'term' && verbal.expr.kind === 'column' && !timed ? verbal.expr : undefined;
   return {
     ...known,
+    tables,
     focus: ranked[0],
     time: hinted ?? usual ?? times[0],
     span: spanOf(schema, times, usual),
@@ -71,6 +77,7 @@ export function setScene(items: Item[], known: Pick<Scene, 'schema' | 'calendar'
 }
 
 export function timeOf(scene: Scene): ColumnExpr {
+  if (scene.time && !scene.tables.includes(scene.time.table)) scene.cost += COST_OF_DISTANT_TIME;
   return scene.time ?? giveUp({ why: 'noTime' });
 }
 

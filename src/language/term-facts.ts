@@ -46,7 +46,8 @@ export function countsThings(schema: Schema, expr: Expr): boolean {
 }
 
 export function addsUp(schema: Schema, expr: Expr): boolean {
-  if (expr.kind === 'number' || expr.kind === 'coalesce') return addsUp(schema, expr.of);
+  if (expr.kind === 'number') return schema.mentions(schema.column(expr.of)?.name ?? '', ['count', 'quantity', 'amount']);
+  if (expr.kind === 'coalesce') return addsUp(schema, expr.of);
   if (expr.kind !== 'arithmetic') return schema.column(expr)?.aggregate === 'sum';
   return expr.op === '*' ? addsUp(schema, expr.left) || addsUp(schema, expr.right) : addsUp(schema, expr.left) && (expr.op !== '/' ? addsUp(schema, expr.right) : expr.right.kind === 'literal');
 }

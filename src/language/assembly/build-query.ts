@@ -3,7 +3,7 @@ import { planQuery } from '../../query/plan.ts';
 import { columnsOf, countRows, isAggregated, isPeriod, nodesOf, replaceIn, same, tablesOf, testedBy, unique } from '../expressions.ts';
 import { unplaced } from '../impasse.ts';
 import { emptyIntent, type Filter, type Intent, type Noun } from '../intent.ts';
-import { columnExpr } from '../lexicon/schema.ts';
+import { columnExpr, type Schema } from '../lexicon/schema.ts';
 import { namesRows, traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
 import { isMeasure } from '../term-facts.ts';
@@ -26,6 +26,7 @@ export function buildQuery(settled: Intent, scene: Scene): Query {
   const { ranking } = intent;
   const figures = intent.outputs.flatMap(({ expr }) => (expr && isFigure(expr) ? [expr] : []));
   const having = intent.filters.filter(isHaving);
+  if (having.some(({ condition }) => condition.kind === 'or' && !condition.conditions.every(isAggregated))) unplaced();
   const tested = [ranking?.by, ...having.map(({ condition }) => testedBy(condition)), ...intent.order.map(({ by }) => by)].flatMap((expr) => expr ?? []);
   const isGrouped = [...figures, ...tested].some(isAggregated) || having.length > 0;
   const rowTest = intent.filters.find((filter) => !isHaving(filter) && hasWindow(filter.condition));
@@ -35,7 +36,10 @@ export function buildQuery(settled: Intent, scene: Scene): Query {
   const subjects = [isAggregated(ranking?.by) ? ranking?.subject : undefined, ...having.map(({ subject }) => subject)].flatMap((noun) => noun ?? []);
   const dimensions = isGrouped ? groupFields(nouns, subjects, scene) : rowFields(nouns, intent, scene);
   const measures = unique([...figures, ...(isGrouped ? tested.filter(isFigure) : [])]);
-  if (isGrouped && dimensions.length === 0 && (having.length > 0 || ranking)) unplaced();
+  if (isGrouped && dimensions.length === 0 && (having.length > 0 || ranking || intent.take || intent.order.length > 0)) unplaced();
+  // A count of a thing for each of that same thing is always one.
+  if (measures.some((measure) => measure.kind === 'aggregate' && measure.fn === 'countDistinct' && dimensions.some(({ expr }) => same(expr, measure.of)))) unplaced();
+  if (isGrouped && measures.some((measure) => measure.kind === 'aggregate' && measure.fn === 'count' && dimensions.some(({ expr }) => same([expr], traitsOf(schema, measure.table ?? '').key)))) scene.cost += 1;
   if (isGrouped && ranking?.by && !isFigure(ranking.by) && !dimensions.some(({ expr }) => same(expr, ranking.by))) dimensions.push({ expr: ranking.by });
   for (const { by } of intent.order) if (isGrouped && by && !isFigure(by) && !dimensions.some(({ expr }) => same(expr, by))) dimensions.push({ expr: by });
 
@@ -46,7 +50,9 @@ export function buildQuery(settled: Intent, scene: Scene): Query {
   const filters = [...applied.filter((filter) => !isHaving(filter)).flatMap((filter) => placeFilter(filter, root, asked, read, scene)), ...scopes];
   const used = unique([...read, ...tablesOf(filters), ...tablesOf(having)]);
   const joins = chooseJoins(root, used, intent, scene);
-  const related = intent.mentions.filter((table) => !schema.determines(root, table) && !tablesOn(joins).includes(table) && !tablesOf(nodesOf(filters).flatMap((node) => (node.kind === 'inQuery' ? [node.query] : []))).includes(table));
+  const absent = nodesOf(intent.filters).flatMap((node) => (node.kind === 'not' && node.condition.kind === 'exists' ? [node.condition.table] : []));
+  const isBeyondAbsence = (table: string): boolean => absent.some((other) => schema.distance(other, table) < schema.distance(root, table) || schema.distance(root, table) + schema.distance(table, other) === schema.distance(root, other));
+  const related = intent.mentions.filter((table) => !schema.belongsTo(root, table) && !isBeyondAbsence(table) && !tablesOn(joins).includes(table) && !tablesOf(nodesOf(filters).flatMap((node) => (node.kind === 'inQuery' ? [node.query] : []))).includes(table));
   const via = related.length ? chooseJoins(root, [...used, ...related], intent, scene) : joins;
   filters.push(...related.filter((table) => !related.some((other) => other !== table && schema.distance(root, other) === schema.distance(root, table) + schema.distance(table, other))).map((table): Condition => ({ kind: 'exists', table })));
 
@@ -66,7 +72,7 @@ export function buildQuery(settled: Intent, scene: Scene): Query {
     distinct: isDistinct || undefined,
     ...orderAndLimit(intent, fields, scene),
   };
-  const isMuddled = columnsOf([fields, filters]).some(({ column }) => query.unpivot?.columns.includes(column)) || measures.some((measure) => same(measure, countRows(root)));
+  const isMuddled = columnsOf([fields, filters]).some(({ column }) => query.unpivot?.columns.includes(column)) || nodesOf(measures).some((node) => node.kind === 'aggregate' && node.fn === 'count');
   if (query.unpivot && isMuddled) unplaced();
   return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== undefined && !(Array.isArray(value) && value.length === 0))) as Query;
 }
@@ -139,8 +145,15 @@ function fieldNames(query: Query, { schema, calendar, language }: Scene): string
   return planQuery(query, { catalog: schema.catalog, calendar, language }).fields.map(({ column }) => column.name);
 }
 
+function namesBehind({ expr, byName }: Noun, schema: Schema): Expr[] {
+  const reference = expr && byName ? schema.referenceOf(expr) : undefined;
+  if (!reference || reference.to.table === reference.from.table) return [];
+  return traitsOf(schema, reference.to.table).labels.filter(({ column }) => !reference.to.columns.includes(column));
+}
+
 function groupFields(nouns: Noun[], subjects: Noun[], { schema }: Scene): Field[] {
-  const fields = nouns.flatMap(({ expr, table }) => (expr ? [{ expr }] : identityOf(schema, table ?? '')));
+  if (nouns.some(({ table = '', expr }) => !expr && traitsOf(schema, table).key.length + traitsOf(schema, table).labels.length === 0)) unplaced();
+  const fields = nouns.flatMap(({ expr, table, byName }) => (expr ? [...namesBehind({ expr, byName }, schema), expr].map((field) => ({ expr: field })) : identityOf(schema, table ?? '')));
   const keys = subjects.flatMap(({ expr, table }) => (expr ? [{ expr }] : traitsOf(schema, table ?? '').key.map((key) => ({ expr: key, hidden: true }))));
   // Two customers with one name are still two customers.
   const namesakes = nouns.flatMap(({ expr }) => {
@@ -158,7 +171,7 @@ function rowFields(nouns: Noun[], intent: Intent, { schema }: Scene): Field[] {
     const foreign = unique([intent.ranking?.by, ...intent.order.map(({ by }) => by)].flatMap((expr) => (expr && (expr.kind !== 'column' || expr.table !== only.table) && expr.kind !== 'number' ? [expr] : [])));
     return [...allColumns(schema, only.table ?? ''), ...foreign.map((expr) => ({ expr }))];
   }
-  const fields = nouns.flatMap((noun) => (noun.expr ? [noun.expr] : (isWhole(noun) ? allColumns : identityOf)(schema, noun.table ?? '').map(({ expr }) => expr)));
+  const fields = nouns.flatMap((noun) => (noun.expr ? [...namesBehind(noun, schema), noun.expr] : (isWhole(noun) ? allColumns : identityOf)(schema, noun.table ?? '').map(({ expr }) => expr)));
   return unique(fields).map((expr) => ({ expr }));
 }
 
@@ -191,7 +204,7 @@ function rootOf(intent: Intent, read: string[], measures: Expr[], subjects: Noun
   const parent = subjects.map(homeOf).find((table) => table !== undefined && measured !== undefined && table !== measured && schema.distance(table, measured) > 0 && !schema.determines(table, measured));
   const isCount = measures.some((measure) => measure.kind === 'aggregate' && measure.fn === 'count');
   // "fewer than 3 orders" includes having none.
-  const admitsNone = intent.filters.some(({ condition }) => condition.kind === 'compare' && isAggregated(condition) && (condition.op.startsWith('<') || same(condition.right, { kind: 'literal', value: 0 })));
+  const admitsNone = intent.filters.some(({ condition }) => isAggregated(condition) && (condition.kind === 'not' || (condition.kind === 'compare' && (condition.op.startsWith('<') || same(condition.right, { kind: 'literal', value: 0 })))));
   if (parent && isCount && admitsNone) return parent;
   if (parent && measured && isCount && intent.ranking?.end === 'low') scene.remarks.push({ about: 'onlyWithSome', table: parent, of: measured });
   const finest = read.find((table) => read.every((other) => schema.determines(table, other)));

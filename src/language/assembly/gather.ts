@@ -1,6 +1,6 @@
 import type { Condition } from '../../protocol/query.ts';
 import { areAlternatives, exclude } from '../rules/qualifiers.ts';
-import { allOf, anyOf, same, countRows, isAggregated, isPeriod, negate, tablesOf, testedBy } from '../expressions.ts';
+import { allOf, nodesOf, anyOf, same, countRows, isAggregated, isPeriod, negate, tablesOf, testedBy } from '../expressions.ts';
 import { unplaced } from '../impasse.ts';
 import { emptyIntent, type Filter, type Intent, type Noun } from '../intent.ts';
 import { type Item, isTight, leads } from '../item.ts';
@@ -25,8 +25,9 @@ export function gather(items: Item[], scene: Scene): Intent {
     }
     // "the same station" compares two things, which no fragment here does.
     if (leads(item, 'own') && !leads(item, 'each') && !(scene.previous && index === 0)) unplaced(item);
+    if (leads(item, 'notThat')) unplaced(item);
     if (isNoun(item)) nouns.place(item, index, (condition) => placed.push({ filter: { condition }, index, stance: 'predicate' }));
-    else if (item.kind === 'condition') placed.push(placeCondition(item, index, nouns, scene));
+    else if (item.kind === 'condition') placed.push(placeCondition(item, index, items, nouns, scene));
     else if (item.kind === 'absent') placed.push({ filter: { condition: { kind: 'not', condition: { kind: 'exists', table: item.table, where: allOf((item.modifiers ?? []).map(({ condition }) => condition)) } }, subject: nouns.subjectAt(index) }, index, stance: 'predicate' });
     else placeShape(item, index, items, intent, nouns, scene);
   }
@@ -47,7 +48,7 @@ export function gather(items: Item[], scene: Scene): Intent {
   return intent;
 }
 
-function placeCondition(item: Item<'condition'>, index: number, nouns: NounSorter, scene: Scene): Placed {
+function placeCondition(item: Item<'condition'>, index: number, items: Item[], nouns: NounSorter, scene: Scene): Placed {
   const { kind, at, lead, modifiers, ...filter } = item;
   if (leads(item, 'or', 'versus', 'than') && !(scene.previous && !leads(item, 'or')) && !nouns.followsRival(item, index)) unplaced(item);
   const tested = 'of' in item.condition ? scene.schema.column(item.condition.of) : undefined;
@@ -55,6 +56,7 @@ function placeCondition(item: Item<'condition'>, index: number, nouns: NounSorte
   if (tested?.role === 'flag' && (leads(item, 'by', 'each', 'per', 'across') || (leads(item, 'and', 'comma') && !leads(item, 'is', 'with', 'that', 'verb', 'only') && nouns.endsWithColumn(index)))) scene.cost += 0.6;
   const isValue = item.condition.kind === 'in';
   if (isValue && (leads(item, 'each', 'per') || (leads(item, 'by', 'which') && testedBy(item.condition)?.kind === 'part')) && !leads(item, 'in', 'of', 'from')) scene.cost += 1;
+  if (isValue && index > 0 && items[index - 1]?.kind === 'chart' && item.lead.length === 0) scene.cost += 1;
   if (isValue && item.lead.at(leads(item, 'article') ? -2 : -1) === 'but') scene.cost += 1.5;
   const isSetting = leads(item, 'in', 'of') && !leads(item, 'is', 'verb', 'with', 'that');
   return { filter: { ...filter, subject: nouns.subjectAt(index, item.condition) }, index, stance: isSetting ? 'setting' : 'predicate' };
@@ -63,7 +65,10 @@ function placeCondition(item: Item<'condition'>, index: number, nouns: NounSorte
 /** In "customers with no orders in 2024", the period describes the orders that are absent. */
 function foldIntoAbsences(placed: Placed[], { schema }: Scene): Placed[] {
   const kept: Placed[] = [];
-  for (const entry of placed) {
+  // "products that Sony does not make" names the absent maker first.
+  const isAbsentFrom = ({ filter: { condition } }: Placed, other: Placed): boolean => condition.kind === 'not' && condition.condition.kind === 'exists' && !condition.condition.where && other.filter.condition.kind === 'in' && other.stance === 'predicate' && tablesOf(other.filter.condition).includes(condition.condition.table);
+  const ordered = placed.toSorted((a, b) => (b.index === a.index - 1 && isAbsentFrom(a, b) ? -1 : a.index === b.index - 1 && isAbsentFrom(b, a) ? 1 : 0));
+  for (const entry of ordered) {
     const last = kept.at(-1);
     const search = last?.filter.condition.kind === 'not' && last.filter.condition.condition.kind === 'exists' ? last.filter.condition.condition : undefined;
     const subject = last?.filter.subject && (last.filter.subject.table ?? tablesOf(last.filter.subject.expr)[0]);
@@ -81,7 +86,10 @@ function joinRivals(placed: Placed[], items: Item[], scene: Scene): Placed[] {
   let joins = 0;
   for (const entry of placed) {
     const { condition } = entry.filter;
-    const rival = kept.find(({ filter }) => areAlternatives(filter.condition, condition) || exclude(filter.condition, condition, scene) || (condition.kind === 'not' && areAlternatives(filter.condition, condition.condition) && filter.condition.kind === 'in' && filter.condition.values.length === 1));
+    if (kept.some(({ filter }) => same(filter.condition, condition))) continue;
+    // "between A and B, A minus B" restates a side; it does not leave it out.
+    if (condition.kind === 'not' && kept.some(({ filter }) => filter.sides?.some((side) => same(side, condition.condition)))) continue;
+    const rival = kept.find(({ filter }) => areAlternatives(filter.condition, condition) || exclude(filter.condition, condition, scene) || (condition.kind === 'not' && areAlternatives(filter.condition, condition.condition) && !filter.sides && (filter.condition.kind !== 'during' || (condition.condition.kind === 'during' && filter.condition.period.kind === 'calendar' && condition.condition.period.kind === 'calendar' && filter.condition.period.grain === condition.condition.period.grain))));
     if (!rival) {
       kept.push(entry);
       continue;
@@ -130,10 +138,12 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
   };
   switch (item.kind) {
     case 'extreme': {
-      const follows = isNoun(next) && (isTight(next) || next.lead.join() === 'of') && !(next.kind === 'term' && isMeasure(schema, next.expr) && item.by && !isAggregated(item.by));
+      const isOfAmount = item.by !== undefined && item.sense !== 'common' && isNoun(next) && next.lead.join() === 'of' && items.slice(0, index).some(isNoun);
+      const follows = isNoun(next) && !isOfAmount && (isTight(next) || next.lead.join() === 'of') && !(next.kind === 'term' && isMeasure(schema, next.expr) && item.by && !isAggregated(item.by));
       const isLedger = follows && tablesOf(next).some((table) => traitsOf(schema, table).isLedger);
       const several = follows && next.kind !== 'ask' && next.plural && (item.sense === 'rank' || isLedger) && !leads(item, 'with', 'verb');
       const count = item.count ?? nouns.takeCount() ?? (several ? 10 : undefined);
+      if (item.needsCount && !count) unplaced(item);
       const by = item.by ?? (item.sense === 'amount' && !items.some((other) => other.kind === 'term' && isMeasure(schema, other.expr)) && !scene.previous ? countRows() : undefined);
       if (by && !item.by) scene.cost += 1;
       once('ranking', { end: item.end, by, count, offset: item.offset, isBound: item.sense === 'bound', judges: item.judges });
@@ -149,14 +159,18 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
         return nouns.rankAt(index, false);
       }
       if (!count && !rows) if (item.pick !== 'random' && (items.length > 1 || scene.previous)) unplaced(item);
+      if (rows?.kind === 'term' && !count && !time) unplaced(item);
+      if (rows?.kind === 'ask') unplaced(item);
       if (rows?.kind === 'term' && !count && !(time && isTime(schema, rows.expr))) scene.cost += time ? 0.5 : 1.5;
       if (!time) return once('take', { count: count ?? (isOne ? 1 : 10), pick: item.pick === 'first' ? undefined : item.pick });
       once('ranking', { end: item.pick === 'first' ? 'low' : 'high', by: scene.time?.table === time.table ? scene.time : time, count: count ?? (isOne ? undefined : 10) });
       return nouns.rankAt(index + 1, true);
     }
     case 'comparator':
+      if (item.open && isCompared && !scene.cues.has('than') && !scene.cues.has('howMuch') && !scene.cues.has('compare')) unplaced(item);
       if (!item.open || !(isCompared || (scene.previous && (scene.previous.filters.some(({ sides }) => sides) || next?.kind === 'condition')))) unplaced(item);
       if (scene.cues.has('howMuch') || items.some((other) => other.kind === 'term' && isAggregated(other.expr) && other.at.start < item.at.start && index === 1)) intent.difference = '-';
+      else if (scene.language === 'zh' && next?.kind === 'term' && isAggregated(next.expr)) intent.difference = '-';
       else if (scene.cues.has('than') && isNoun(items[0]) && index > 0 && (leads(items[0], 'which', 'list', 'show') || items[0].kind === 'entity' || (items[0].kind === 'term' && items[0].plural))) intent.beats = item.op;
       if (item.by && !intent.ranking) intent.outputs.push({ expr: item.by });
       return;
@@ -183,6 +197,7 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
     case 'window': {
       const { kind, at, lead, modifiers, ...window } = item;
       const known = intent.window;
+      if (!scene.previous && window.fn !== 'rank' && window.fn !== 'zscore' && !window.lag && !nodesOf(items).some((node) => /period|during|overTime/.test(node.kind) || (node.kind === 'column' && isTime(schema, node)))) scene.cost += 0.7;
       const isChange = (fn?: string): boolean => fn === 'change' || fn === 'growth';
       if (known && known.fn !== window.fn && !(isChange(known.fn) && isChange(window.fn))) unplaced(item);
       intent.window = { ...window, fn: known?.fn === 'growth' ? 'growth' : window.fn, lag: window.lag ?? known?.lag, size: window.size ?? known?.size, grain: window.grain ?? known?.grain };
@@ -204,6 +219,8 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
       intent.opposed = true;
       intent.chart ??= {};
       return;
+    case 'not':
+      return scene.previous && items.length === 1 && item.sense !== 'except' ? once('opposite', true) : unplaced(item);
     case 'pivot':
       intent.pivot = true;
       return;
@@ -212,7 +229,7 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
       return;
     case 'channel':
       intent.chart = { ...intent.chart };
-      if (!item.expr) return item.channel === 'facet' || (item.channel === 'color' && items.some(({ kind }) => kind === 'chart')) ? nouns.wantChannel(item.channel) : unplaced(item);
+      if (!item.expr) return (item.channel === 'facet' && items.length > 2) || (item.channel === 'color' && items.some(({ kind }) => kind === 'chart')) ? nouns.wantChannel(item.channel) : unplaced(item);
       intent.chart[item.channel] = item.expr;
       (item.channel === 'color' || item.channel === 'facet' ? intent.groups : intent.outputs).push({ expr: item.expr });
       return;

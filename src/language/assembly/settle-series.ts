@@ -83,7 +83,7 @@ export function settleSides(intent: Intent, scene: Scene): void {
     const tested = testedBy(condition);
     if (!sides || (joined === 'both' && !isFigure)) continue;
     const coversAll = condition.kind === 'in' && condition.values.length === schema.column(tested)?.stats.distinct;
-    const isPick = intent.ranking !== undefined && !intent.ranking.subject?.expr && joined !== 'and' && (!intent.ranking.by || !intent.ranking.subject);
+    const isPick = intent.ranking !== undefined && !intent.ranking.subject?.expr && (joined !== 'and' || !intent.ranking.subject) && (!intent.ranking.by || !intent.ranking.subject);
     const isListed = (joined === 'and' || joined === 'both') && isFigure && !intent.totalled && (coversAll || (isPeriod(condition) && sides.every((side) => side.kind === 'during')) || scene.cues.has('each'));
     if (joined !== 'versus' && !isPick && !isListed) continue;
     const isCut = [...intent.groups, ...intent.outputs].some(({ expr }) => same(expr, tested));
@@ -156,7 +156,7 @@ function differenceOf(figure: Expr, intent: Intent): Expr[] {
   const [a, b] = intent.filters.findLast(({ sides }) => sides?.length === 2)?.sides ?? [];
   if (!a || !b) {
     // "the range of prices": the highest less the lowest.
-    const of = figure.kind === 'aggregate' && figure.of && columnsOf(figure).length === 1 && intent.difference === '-' ? figure.of : unplaced();
+    const of = figure.kind === 'aggregate' && figure.of && columnsOf(figure).length === 1 && intent.difference === '-' && !/stddev|variance/.test(figure.fn) ? figure.of : unplaced();
     return [arithmetic('-', aggregate('max', of), aggregate('min', of)), aggregate('min', of), aggregate('max', of)];
   }
   if (!isAggregated(figure)) unplaced();

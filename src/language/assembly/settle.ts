@@ -87,6 +87,8 @@ function settleOutputs(intent: Intent, scene: Scene): void {
     else if (!figures.some(isAggregated) && !intent.chart && !intent.distribution && !intent.opposed) intent.outputs = [group, ...intent.outputs];
     return false;
   });
+  const described = intent.mentions[0] ?? (intent.outputs[0] && homeOf(intent.outputs[0]));
+  if (intent.everything && described !== undefined && intent.outputs.length > 0 && intent.groups.length === 0 && intent.outputs.every(({ expr }) => expr && !isAggregated(expr)) && !intent.distinct) intent.outputs = [...intent.outputs, { table: described }];
   const subject = intent.ranking?.subject ?? intent.filters.find((filter) => filter.subject)?.subject;
   const hasFigure = intent.totalled || intent.share || intent.window || intent.groups.length > 0 || intent.filters.some(({ joined }) => joined === 'versus');
   if (intent.outputs.length > 0 || (hasFigure && !intent.ranking?.subject)) return;
@@ -101,27 +103,32 @@ function settleOutputs(intent: Intent, scene: Scene): void {
 /** Groups, shares and windows need a figure. With no number named, it is how many. */
 function settleFigure(intent: Intent, scene: Scene): void {
   const { schema } = scene;
+  const [only] = intent.outputs;
+  // "unique users", with no verb, is a figure rather than a list of ids.
+  if (intent.distinct && only?.expr && intent.outputs.length === 1 && schema.column(only.expr)?.role === 'id' && !(['which', 'show', 'list'] as const).some((cue) => scene.cues.has(cue))) intent.outputs = [{ expr: aggregate('countDistinct', only.expr) }];
   const isRanked = intent.ranking && (intent.ranking.by || intent.ranking.subject);
   const needsFigure = intent.share || intent.window || intent.difference || (intent.totalled && !intent.ranking) || ((intent.groups.length > 0 || intent.pivot) && !isRanked && !intent.filters.some(({ condition }) => isAggregated(condition)));
   if (needsFigure && measuresIn(intent, scene).length === 0) {
     const [first, ...rest] = intent.outputs;
-    const isCountable = first && !first.byName && (!first.expr || (first.plural && (schema.column(first.expr)?.role === 'id' || intent.share?.part !== undefined || (intent.groups.length > 0 && !namesRows(schema, first.expr) && scene.cues.has('by')))));
+    const isCountable = first && !first.byName && (!first.expr || (first.plural && (schema.column(first.expr)?.role === 'id' || intent.share?.part !== undefined || (intent.groups.length > 0 && !namesRows(schema, first.expr) && (scene.cues.has('by') || scene.cues.has('per'))))));
     const listsRows = intent.listing || intent.order.length > 0 && rest.length > 0 || intent.everything || (first && intent.groups.some((group) => picksOneRow(schema, [group], homeOf(first))));
     const mustCount = intent.share || intent.window || intent.difference || intent.pivot;
     const isSubject = first !== undefined && intent.groups.length === 0 && (intent.window?.fn === 'rank' || intent.ranking !== undefined) && !intent.difference;
     if (first && isCountable && rest.length === 0 && (mustCount || !listsRows) && !isSubject) {
-      const { headline, isMoney } = traitsOf(schema, homeOf(first) ?? '');
-      const asMoney = !first.expr && headline && ((isMoney && !intent.share?.part) || (intent.totalled && !intent.share));
+      const { headline } = traitsOf(schema, homeOf(first) ?? '');
+      if (intent.totalled && scene.cues.has('howMuch') && !headline && !first.plural && scene.language === 'en') unplaced();
+      const asMoney = !first.expr && headline && ((first.monetary && !intent.share?.part) || (intent.totalled && !intent.share));
       scene.cost += asMoney ? COST.rowsAsMoney : COST.rowsAsCount * Number(!intent.share);
       intent.outputs = [{ expr: asMoney ? headline : first.expr ? aggregate('countDistinct', first.expr) : countRows(first.table) }];
     } else if (!first || mustCount) {
       const rows = intent.mentions.find((table) => !intent.groups.some((group) => group.table === table));
-      const headline = intent.totalled && !intent.share && scene.focus ? traitsOf(schema, scene.focus).headline : undefined;
-      const ranked = isSubject && intent.ranking?.by && !intent.share?.part ? intent.ranking.by : undefined;
+      const headline = (intent.totalled || intent.aggregate || schema.longViews.has(scene.focus ?? '')) && scene.focus && (!intent.share || schema.longViews.has(scene.focus)) ? traitsOf(schema, scene.focus).headline : undefined;
+      const ranked = (isSubject || intent.window?.fn === 'rank') && !intent.share?.part ? (intent.ranking?.by ?? intent.order.find(({ by }) => by)?.by) : undefined;
       if (!intent.share) scene.cost += COST.assumedMeasure;
       intent.outputs = [...intent.outputs, { expr: ranked ?? headline ?? countRows(rows) }];
     }
   }
+  if (scene.cues.has('howMuch') && scene.language === 'en' && measuresIn(intent, scene).length === 0 && !intent.ranking && intent.groups.length > 0) unplaced();
   const part = intent.share?.part;
   if (!part) return;
   const [figure, ...others] = measuresIn(intent, scene);
@@ -131,7 +138,7 @@ function settleFigure(intent: Intent, scene: Scene): void {
   const countsRows = isRows || (figure.plural === true && !isAggregated(figure.expr) && schema.column(figure.expr)?.type === 'decimal');
   const table = tablesOf(whole)[0] ?? countedTable(intent, scene);
   const when = allOf(part.map((filter) => placeCondition(filter.condition, table, scene))) ?? unplaced();
-  if (isAggregated(when)) unplaced();
+  if (isAggregated(when) || (!countsRows && columnsOf(when).some((column) => same([column], columnsOf(whole))) && intent.outputs.length > 1)) unplaced();
   if (!countsRows && (whole.kind !== 'aggregate' || whole.fn === 'mean')) unplaced();
   const share: Expr = countsRows ? { kind: 'rate', table, when } : arithmetic('/', where(whole, when), whole);
   intent.outputs = intent.outputs.map((noun) => (noun === figure ? { expr: share } : noun));
@@ -151,6 +158,7 @@ function settleLooseAggregate(intent: Intent, scene: Scene): void {
   if (intent.outputs.some(({ expr }) => isBare(expr))) intent.outputs = intent.outputs.map((noun) => (isBare(noun.expr) ? { expr: apply(noun.expr) } : noun));
   else if (isBare(intent.ranking?.by) && intent.ranking) intent.ranking.by = apply(intent.ranking.by);
   else if (compared) intent.filters = intent.filters.map((filter) => (filter === compared && 'left' in filter.condition ? { ...filter, condition: { ...filter.condition, left: apply(filter.condition.left) } } : filter));
+  else if (intent.difference && loose.fn !== 'sum') unplaced();
   else if (loose.fn !== 'sum' && counts.length === 1 && intent.groups.length > 0) intent.outputs = intent.outputs.map((noun) => (noun === counts[0] && noun.expr ? { expr: aggregate(loose.fn, noun.expr) } : noun));
   else if (loose.fn !== 'sum') unplaced();
   else if (!isAggregated(intent.ranking?.by) && !nodesOf([intent.outputs, intent.filters]).some(isAggregated)) {
@@ -176,6 +184,8 @@ function settleRanking(intent: Intent, scene: Scene): void {
     intent.groups = [];
   }
   const { subject } = ranking;
+  // "top five patients, by name" is not the top five for each name.
+  intent.groups = intent.groups.filter((group) => !(subject && traitsOf(schema, homeOf(subject) ?? '').labels.some((label) => same(label, group.expr))));
   const sorted = intent.order.find(({ by }) => by);
   if (!ranking.by && sorted) {
     intent.take = { count: ranking.count ?? 1 };
@@ -184,9 +194,15 @@ function settleRanking(intent: Intent, scene: Scene): void {
     return;
   }
   if (!ranking.by && intent.window && intent.window.fn !== 'rank') return;
+  if (!ranking.by && subject && !subject.expr && !scene.previous && !intent.share && measuresIn(intent, scene).some(({ expr }) => !isAggregated(expr))) scene.cost += COST.assumedMeasure;
   ranking.by ??= measuresIn(intent, scene)[0]?.expr ?? assumedScale(intent, scene);
   const { by } = ranking;
   if (ranking.judges && lessIsBetter(schema, by)) ranking.end = ranking.end === 'high' ? 'low' : 'high';
+  if (!ranking.count && intent.groups.length === 0 && intent.outputs.length === 1 && same(intent.outputs[0]?.expr, by) && isTime(schema, by)) {
+    intent.outputs = [{ expr: aggregate(ranking.end === 'high' ? 'max' : 'min', by) }];
+    intent.ranking = undefined;
+    return;
+  }
   if (isAggregated(by) || !isMeasure(schema, by) || !subject || picksOneRow(schema, [subject], tablesOf(by)[0])) return;
   const sibling = intent.outputs.find(({ expr }) => expr?.kind === 'aggregate' && same(expr.of, by))?.expr;
   const { isLedger } = traitsOf(schema, tablesOf(by)[0] ?? '');
@@ -217,7 +233,7 @@ function settleHaving(intent: Intent, scene: Scene): void {
     if (!tested || !subject || !table || isAggregated(tested) || !/compare|between/.test(filter.condition.kind) || !addsUp(schema, tested)) return filter;
     const isAsked = [...intent.outputs, ...intent.groups].some((noun) => sameNoun(noun, subject) || (noun.expr?.kind === 'aggregate' && (subject.expr ? same(noun.expr.of, subject.expr) : noun.expr.table === subject.table)) || (!subject.expr && homeOf(noun) === subject.table));
     const isGroupOfCount = intent.groups.some((group) => sameNoun(group, subject)) && !intent.outputs.some(({ expr }) => columnsOf(expr).some((column) => same(column, tested)));
-    if (!isAsked || isGroupOfCount || picksOneRow(schema, [subject, ...intent.outputs.filter(({ expr }) => !isAggregated(expr))], table) || !traitsOf(schema, table).isLedger || isLevel(tested, scene) && !subject.expr?.kind.startsWith('period') && schema.column(subject.expr)?.role === 'category' && (schema.column(subject.expr)?.stats.distinct ?? 0) > 50) return filter;
+    if (!isAsked || isGroupOfCount || (intent.mentions.includes(table) && !intent.aggregate && !intent.totalled) || picksOneRow(schema, [subject, ...intent.outputs.filter(({ expr }) => !isAggregated(expr))], table) || !traitsOf(schema, table).isLedger || isLevel(tested, scene) && !subject.expr?.kind.startsWith('period') && schema.column(subject.expr)?.role === 'category' && (schema.column(subject.expr)?.stats.distinct ?? 0) > 50) return filter;
     const total = aggregated(schema, tested);
     const condition = replaceIn(filter.condition, (expr) => (same(expr, tested) ? total : expr.kind === 'subquery' ? { kind: 'window', fn: 'mean', of: total } : undefined));
     return { ...filter, condition };

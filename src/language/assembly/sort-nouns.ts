@@ -16,7 +16,7 @@ import { CHINESE_ENDINGS, PERSON_WORDS, PLACE_WORDS } from '../words/column-name
 type Role = 'output' | 'group' | 'scale' | 'aside' | 'spent';
 type Entry = { noun: Noun; role: Role; index: number; item: Item };
 
-const COST = { wrongOwner: 0.3, aside: 0.4, continuousGroup: 0.25, mereLink: 0.9, idleVerb: 0.6, ownedGroup: 0.3 };
+const COST = { wrongOwner: 0.3, aside: 0.4, strayColumn: 1.2, continuousGroup: 0.25, mereLink: 0.9, idleVerb: 0.6, ownedGroup: 0.3 };
 
 /** Decides what each noun is there for: asked for, grouped by, ranked by, or only mentioned. */
 export class NounSorter {
@@ -38,13 +38,24 @@ export class NounSorter {
     if (leads(item, 'or') && this.entries.at(-1)?.index !== index - 1) unplaced(item);
     if (leads(item, 'than')) unplaced(item);
     const [noun, role] = item.kind === 'ask' ? this.answerTo(item) : item.kind === 'entity' ? this.placeEntity(item, index) : this.placeTerm(item, index, addFilter);
-    this.entries.push({ noun: { ...noun, plural: 'plural' in item ? item.plural : undefined, at: item.at }, role, index, item });
+    // "by manufacturer" means the manufacturer's name, though the column holds only a key.
+    if (item.kind === 'term' && item.byName && item.expr.kind === 'column' && same(noun.expr, item.expr) && (role === 'group' || role === 'output')) {
+      noun.byName = true;
+      this.intent.keys.push(item.expr);
+    }
+    this.entries.push({ noun: { ...noun, plural: 'plural' in item ? item.plural : undefined, monetary: item.kind === 'entity' ? item.monetary : undefined, at: item.at }, role, index, item });
   }
 
   /** The noun that a condition at this position describes. */
   subjectAt(index: number, condition?: Condition): Noun | undefined {
     const counted = condition && isAggregated(condition) ? nodesOf(condition).find((node) => node.kind === 'aggregate') : undefined;
-    return this.subjectAmong(this.entries.filter((entry) => entry.index < index).reverse(), counted);
+    return this.subjectAmong(this.entries.filter((entry) => entry.index < index).reverse(), counted) ?? (counted && this.nounAfter(index));
+  }
+
+  /** In Chinese, what a clause describes comes after it. */
+  private nounAfter(index: number): Noun | undefined {
+    const next = this.items[index + 1];
+    return next?.kind === 'term' && leads(next, 'owns') ? { expr: next.expr } : next?.kind === 'entity' && leads(next, 'owns') ? { table: next.table } : undefined;
   }
 
   /** Whether an earlier condition picks another value of the same thing. */
@@ -80,7 +91,8 @@ export class NounSorter {
   finish(): void {
     const { intent, entries, ranked } = this;
     if (this.count && intent.ranking && !intent.ranking.count) intent.ranking.count = this.takeCount();
-    if (this.count) intent.take = intent.take ? unplaced(this.count) : { count: this.count.value };
+    const countsAsked = entries.some(({ index, role }) => role === 'output' && this.items[index - 1] === this.count);
+    if (this.count) intent.take = intent.take || !(countsAsked || this.scene.previous) ? unplaced(this.count) : { count: this.count.value };
     if (intent.ranking && ranked) {
       const before = entries.filter(({ index }) => index < ranked.index).reverse();
       const after = entries.filter(({ index }) => index >= ranked.index);
@@ -109,13 +121,14 @@ export class NounSorter {
       return noun.expr ? !isAggregated(noun.expr) && (!isMeasure(schema, noun.expr) || (isTotal && !columnsOf(by).some((column) => same(column, noun.expr)))) : noun.table !== undefined;
     });
     const columns = candidates.filter(({ noun }) => noun.expr && !namesRows(schema, noun.expr));
-    const isOwnRows = (noun: Noun): boolean => picksOneRow(schema, [noun], tablesOf(by)[0] ?? homeOf(noun)) && homeOf(noun) === (tablesOf(by)[0] ?? homeOf(noun));
+    const isOwnRows = (noun: Noun): boolean => picksOneRow(schema, [noun], tablesOf(by)[0] ?? homeOf(noun));
     const counted = entries.find(({ noun }) => noun.expr?.kind === 'aggregate' && /^count/.test(noun.expr.fn))?.noun.expr;
     const found = candidates.find(({ noun }) => {
       // Rows cannot be ranked by a total of themselves.
       return !isTotal || !isOwnRows(noun) || (columns.length === 0 && (tablesOf(by).length === 0 || noun.expr !== undefined));
     });
-    if (found) return found.noun;
+    const rows = found?.noun.expr && !isTotal && found.role === 'output' ? candidates.find(({ noun, role }) => role === 'output' && homeOf(noun) === homeOf(found.noun) && picksOneRow(schema, [noun], homeOf(noun))) : undefined;
+    if (found) return (rows ?? found).noun;
     return counted?.kind === 'aggregate' && !same(counted, by) && (counted.of || counted.table) ? { expr: counted.of, table: counted.table } : undefined;
   }
 
@@ -135,16 +148,19 @@ export class NounSorter {
       const isCount = noun.expr?.kind === 'aggregate' && noun.expr.fn === 'count';
       if (home && home !== table && !isCount && !isAggregated(noun.expr)) this.scene.cost += (COST.wrongOwner * (schema.determines(table, home) ? 0.7 : 1)) / owned.length;
     }
+    if ((item.unnamed && leads(item, 'by')) || (item.vague && this.items.length === 1 && !leads(item, 'list', 'show', 'all'))) unplaced(item);
     if (item.verbal) return [{ table }, 'spent'];
     const isDescribed = item.modifiers !== undefined || (next?.kind === 'condition' && !leads(next, 'comma', 'stop') && tablesOf(next.condition).includes(table));
     const isAgent = leads(item, 'by', 'across') && !leads(item, 'each', 'per') && (leads(item, 'verb', 'article', 'all', 'is') || (isDescribed && (item.plural === true || next?.kind === 'condition' && isTight(next))));
-    if (leads(item, 'each', 'per', 'by', 'across') && !isAgent) return [{ table }, 'group'];
+    const isRanked = this.items.slice(0, index).some(({ kind }) => kind === 'extreme') && leads(item, 'across');
+    if (leads(item, 'each', 'per', 'by', 'across') && !isAgent && !isRanked) return [{ table }, 'group'];
     if (last?.role === 'group' && last.index === index - 1 && item.lead.join() === 'and') return [{ table }, 'group'];
-    const isSetting = item.modifiers !== undefined && !leads(item, 'which', 'list') && this.items.some((other, at) => at > index && other.kind === 'term' && (isAggregated(other.expr) || leads(other, 'comma')) && isMeasure(schema, other.expr));
-    const isFirst = !this.hasOutput() && !isSetting && !leads(item, 'of', 'in', 'from', 'with', 'verb', 'to');
-    if (last?.role === 'spent' && last.item.kind === 'entity' && last.index === index - 1 && item.lead.join() === 'and' && leads(last.item, 'of') && !item.modifiers) unplaced(item);
+    const isSetting = item.modifiers !== undefined && !leads(item, 'which', 'list') && this.items.some((other, at) => at > index && (leads(other, 'which') && leads(other, 'comma') || (other.kind === 'term' && (isAggregated(other.expr) || leads(other, 'comma')) && isMeasure(schema, other.expr))));
+    const isBase = this.items[index - 1]?.kind === 'share' && leads(item, 'of');
+    const isFirst = !this.hasOutput() && (isBase || (!isSetting && !leads(item, 'of', 'in', 'from', 'with', 'verb', 'to', 'by')));
+    if (last?.role === 'spent' && last.item.kind === 'entity' && last.index === index - 1 && item.lead[0] === 'and' && isTight({ ...item, lead: item.lead.slice(1) }) && leads(last.item, 'of') && !item.modifiers) unplaced(item);
     const isListed = last?.role === 'output' && leads(item, 'and', 'comma', 'versus') && !leads(item, 'of', 'in', 'from', 'with', 'verb', 'to', 'that');
-    const isAsked = item.lead.at(-1) === 'which' && (!this.hasOutput() || leads(item, 'stop', 'comma', 'and') || last?.noun.expr !== undefined && isMeasure(schema, last.noun.expr));
+    const isAsked = item.lead.at(-1) === 'which' && (!this.hasOutput() || leads(item, 'stop', 'comma', 'and') || (leads(item, 'in', 'of') && !leads(item, 'that')));
     const isMereLink = schema.table(table).columns.every(({ name }) => schema.referenceOf(columnExpr(table, name)));
     if (isMereLink && (isFirst || isAsked)) this.scene.cost += COST.mereLink;
     return [{ table }, isFirst || isListed || isAsked ? 'output' : 'spent'];
@@ -171,6 +187,7 @@ export class NounSorter {
       const isScale = measure && (isAggregated(expr) || !leads(item, 'each', 'per'));
       return [{ expr }, isScale ? 'scale' : 'group'];
     }
+    if (this.entries.some(({ noun, role }) => role === 'aside' && same(noun.expr, expr)) && !leads(item, 'show', 'list', 'which', 'their')) return [{ expr }, 'aside'];
     const joinsList = follows && leads(item, 'and', 'comma', 'or') && !leads(item, 'show', 'list', 'which', 'stop', 'with', 'verb');
     if (joinsList && (last.role === 'group' || last.role === 'scale') && !isAggregated(expr) && (!measure || (leads(item, 'and') && this.hasOutput()))) {
       if (isContinuous(schema, expr)) this.scene.cost += COST.continuousGroup;
@@ -202,6 +219,9 @@ export class NounSorter {
       if (item.vague) unplaced(item);
       this.scene.cost += COST.aside;
     }
+    const opensWithFigure = this.entries[0]?.role === 'output' && isAggregated(this.entries[0].noun.expr);
+    const isIntroduced = joinsList || leads(item, 'and', 'comma', 'stop', 'their', 'which', 'show', 'list', 'gloss', 'versus') || (!measure && leads(item, 'of', 'in', 'from', 'across', 'that'));
+    if (opensWithFigure && !isIntroduced && !isAggregated(expr) && !this.scene.isChart && !this.intent.opposed) this.scene.cost += item.modifiers || (item.plural && !measure) ? COST.aside / 2 : COST.strayColumn;
     const isAside = !measure && !leads(item, 'which', 'show', 'list', 'their') && !joinsList && (leads(item, 'of', 'in', 'from', 'verb', 'to', 'with', 'across') || (leads(item, 'that') && this.hasOutput()) || (item.modifiers !== undefined && item.plural === true && this.hasOutput()));
     return [{ expr }, isAside ? 'aside' : 'output'];
   }
@@ -252,13 +272,13 @@ export class NounSorter {
     const isFigure = outputs.some(({ noun }) => noun.expr && isMeasure(scene.schema, noun.expr)) || intent.share !== undefined;
     entry.role = 'spent';
     if (leads(entry.item, 'refer', 'it') && scene.previous?.outputs.some((noun) => same(noun.expr, expr))) intent.referred = entry.noun;
-    else if (outputs.length === 0 && !intent.share && !intent.scales.length && !scene.previous) entry.role = 'output';
+    else if (outputs.length === 0 && !intent.share && !intent.scales.length && (!scene.previous || leads(entry.item, 'all'))) entry.role = 'output';
     else if (intent.window?.fn === 'rank' || intent.frame || (scene.isChart && !namesRows(scene.schema, expr)) || intent.distribution) entry.role = 'output';
     else if (isSubject) entry.role = intent.ranking?.subject === entry.noun && !isFigure ? 'output' : 'spent';
     else if (expr.kind === 'column' && scene.schema.referenceOf(expr)) intent.keys.push(expr);
     else if (isDescribed || ((isFigure || leads(entry.item, 'of')) && (column?.role === 'id' || namesRows(scene.schema, expr) || (entry.item.kind === 'term' && entry.item.owner !== undefined && entry.item.plural)))) scene.cost += COST.aside / 2;
     else {
-      entry.role = isFigure ? 'group' : 'output';
+      entry.role = !isFigure ? 'output' : leads(entry.item, 'from') && entry.noun.plural ? 'spent' : 'group';
       scene.cost += COST.aside;
     }
   }
@@ -274,21 +294,25 @@ export class NounSorter {
       return table !== undefined && traitsOf(schema, table).labels.length > 0 ? [{ table, byName: true }, 'output'] : unplaced(item);
     }
     if (this.entries.length > 0 && !leads(item, 'and', 'comma', 'stop') && !this.entries.every(({ role }) => role === 'group') && !leads(item, 'is')) unplaced(item);
+    if (item.about === 'when' && this.items.length === 2 && this.scene.previous && leads(this.items[1], 'article')) unplaced(item);
     if (item.about === 'when') return [{ expr: timeOf(this.scene) }, 'output'];
     if (this.items.some((other) => (other.kind === 'window' && other.fn === 'rank') || (other.kind === 'condition' && other.sides && item.about === 'who'))) return [{}, 'spent'];
     const words = item.about === 'who' ? PERSON_WORDS : PLACE_WORDS;
-    const isNamed = terms.some((expr) => !isMeasure(schema, expr) && !isTime(schema, expr) && !this.items.some((other) => other.kind === 'term' && other.expr === expr && leads(other, 'each', 'per', 'by'))) || this.items.some((other, index) => other.kind === 'entity' && index <= 2 && !leads(other, 'in', 'of', 'from', 'with', 'verb') && item.about === 'who');
+    const isNamed = terms.some((expr) => !isMeasure(schema, expr) && !isTime(schema, expr) && !this.items.some((other) => other.kind === 'term' && other.expr === expr && leads(other, 'each', 'per', 'by'))) || this.items.some((other, index) => other.kind === 'entity' && index <= 3 && !this.items.slice(0, index + 1).some((earlier) => leads(earlier, 'in', 'of', 'from', 'with', 'verb')) && item.about === 'who');
     if (isNamed) return [{}, 'spent'];
     if (focus === undefined) return unplaced(item);
     const filtered = columnsOf(this.items.filter(({ kind }) => kind === 'condition'));
     const nearby = schema.tables.map(({ name }) => name).filter((table) => schema.determines(focus, table)).sort((a, b) => schema.distance(focus, a) - schema.distance(focus, b));
     for (const table of nearby) {
       const isFiltered = traitsOf(schema, table).labels.some((label) => filtered.some((column) => same(column, label)));
-      if (item.about === 'who' && traitsOf(schema, table).isPeople && !isFiltered) return [{ table }, 'output'];
+      const { isPeople, labels, key } = traitsOf(schema, table);
+      if (item.about === 'who' && isPeople && labels.length + key.length > 0 && !isFiltered) return [{ table }, 'output'];
       const fitting = schema.table(table).columns.filter(({ name, role }) => (schema.mentions(name, words) || (item.about === 'who' ? CHINESE_ENDINGS.person : /地区|城市|地点|地址/).test(name)) && role !== 'measure' && role !== 'time' && role !== 'flag').map(({ name }) => columnExpr(table, name)).filter((expr) => !schema.referenceOf(expr) && !asNumber(schema, expr));
       const named = fitting.length > 1 ? fitting.filter(({ column }) => schema.mentions(column, item.about === 'who' ? ['name'] : ['location', 'address'])) : fitting;
       if (named.length === 1) return [{ expr: named[0] }, 'output'];
-      if (fitting.length > 1) break;
+      const [widest, next] = fitting.filter((expr) => !filtered.some((column) => same(column, expr))).sort((a, b) => Number(schema.column(b)?.stats.distinct) - Number(schema.column(a)?.stats.distinct));
+      if (widest && item.about === 'who' && (!next || Number(schema.column(widest)?.stats.distinct) >= 3 * Number(schema.column(next)?.stats.distinct))) return [{ expr: widest }, 'output'];
+      if (fitting.length > 1) giveUp({ why: 'whichNoun', choices: fitting.slice(0, 3).map(({ column }) => ({ text: this.scene.language === 'zh' ? `哪个${column}` : `${this.entries.length ? 'which' : 'Which'} ${column}`, at: item.at })) });
     }
     return item.about === 'who' && traitsOf(schema, focus).labels.length ? [{ table: focus }, 'output'] : unplaced(item);
   }

@@ -50,12 +50,13 @@ export class Lexicon {
 
   /** The word meant, when this one is no word at all and is a slip away from a known one. */
   correct(word: string, isLowerCase: boolean): string | undefined {
-    if (word.length < 2 || (word.length < 4 && !isLowerCase) || isCommonWord(word) || this.names.knows(word) || this.values.knows(word)) return undefined;
+    if (word.length < 2 || (word.length < 5 && !isLowerCase) || isCommonWord(word) || this.names.knows(word) || this.values.knows(word)) return undefined;
     grammarWords ??= wordsIn(grammarBook());
     this.triggerWords ??= wordsIn(this.triggers);
     const isVerb = baseForms(word).some((base) => neutralVerbs.has(base) || relatingVerbs.has(base));
     if (isVerb || grammarWords.has(word) || this.triggerWords.has(word) || isInThesaurus(word) || aliasGroupsOf(word).length > 0) return undefined;
-    return correctSpelling(word, [[...this.names.vocabulary()], [...this.values.vocabulary()], grammarWords, this.triggerWords]) ?? (isLowerCase && word.length > 5 ? correctSpelling(word, [listedWords()]) : undefined);
+    // A word in capitals is a name, never a slip for grammar.
+    return correctSpelling(word, [[...this.names.vocabulary()], [...this.values.vocabulary()], ...(isLowerCase ? [grammarWords, this.triggerWords] : [])]) ?? (isLowerCase && word.length > 5 ? correctSpelling(word, [listedWords()]) : undefined);
   }
 }
 

@@ -17,11 +17,13 @@ export type Fit = 'plain' | 'synonym' | 'loose' | 'headless';
 type Name = { named: Named; words: string[]; ownWords: ReadonlySet<string>; cost: number };
 type Attempt = { name: Name; used: number; last: number; cost: number; inexact: boolean; loose: boolean };
 
-const COST = { stem: 0.35, clipped: 0.5, reordered: 0.1, identifier: 0.08, generic: 0.22, modifier: 0.7, head: 1.1, further: 0.08, onlyOwnWord: 0.9, rowName: 0.2 };
+const COST = { stem: 0.35, clipped: 0.5, reordered: 0.1, spelledOut: 0.03, interrupted: 0.35, identifier: 0.08, generic: 0.22, modifier: 0.7, head: 1.1, further: 0.08, onlyOwnWord: 0.9, rowName: 0.2 };
 const LONGEST_NAME = 10;
 const LONGEST_PARAPHRASE = 5;
-const INNER_WORDS = new Set(['of', 'the', 'in', 'for', 'to', 'on', "'s", 'a', 'their', '(', ')', '/', '.']);
+const INNER_WORDS = new Set(['of', 'the', 'in', 'for', 'to', 'on', "'s", 'a', 'their', '(', ')', '/']);
 const TABLE_FILLERS = /^(\d+|data|dataset|table|tbl|export|final|list|info|ref|all|dim|fact|raw|clean|sheet|report|copy|v|表)$/;
+/** A row of "car sales" is a car as much as it is a sale. */
+const LEDGER_WORDS = new Set(['sale', 'listing', 'inventory', 'record', 'stat', 'roster', 'directory', 'catalog', 'master']);
 const UNIT_WORDS = new Set(UNITS.flatMap(({ words }) => words.split('|')).concat('mph', 'million', 'billion', 'thousand'));
 
 /** Finds the tables and columns that a run of words may name, in any order and with words left out. */
@@ -72,7 +74,7 @@ export class NameIndex {
   private add(named: Named, spelling: string, written: string[], ownWords: ReadonlySet<string>, cost: number): void {
     if (spelling) push(this.exact, squash(spelling), named);
     for (const words of nameVariants(written.slice(0, 24))) {
-      const name = { named, words, ownWords, cost };
+      const name = { named, words, ownWords, cost: cost + (words.join() === written.join() ? 0 : COST.spelledOut) };
       for (const word of new Set(words)) {
         if (!this.byWord.has(word) && /^[a-z]{3,}$/.test(word)) {
           push(this.byStem, rootOf(word), word);
@@ -121,11 +123,13 @@ export class NameIndex {
       const lack = costOfMissingWords(next);
       if (lack !== undefined && !(step.length === 1 && INNER_WORDS.has(words[position] ?? '') && lack > 0)) offer(next.name.named, end - start, next.cost + lack, next.loose ? 'loose' : lack >= COST.head ? 'headless' : next.inexact ? 'synonym' : 'plain');
       for (let at = end; at < Math.min(words.length, end + 3); at++) {
-        for (const following of steps[at] ?? []) extend(next, at, following);
+        for (const following of steps[at] ?? []) extend(at > end && !words.slice(end, at).includes('of') ? { ...next, cost: next.cost + COST.interrupted } : next, at, following);
         if (!INNER_WORDS.has(words[at] ?? '')) break;
       }
     };
-    for (const step of INNER_WORDS.has(words[start] ?? '') ? [] : (steps[start] ?? [])) {
+    // "no" is short for "number" only in "no. of"; otherwise it denies.
+    const denies = words[start] === 'no' && !/^(of|\.)$/.test(words[start + 1] ?? 'of');
+    for (const step of INNER_WORDS.has(words[start] ?? '') || denies ? [] : (steps[start] ?? [])) {
       for (const word of step.options[0]?.keys() ?? []) {
         for (const name of this.byWord.get(word) ?? []) extend({ name, used: 0, last: -1, cost: name.cost, inexact: false, loose: false }, start, step);
       }
@@ -165,7 +169,7 @@ function costOfMissingWords({ name, used, loose }: Attempt): number | undefined 
   if (matched.length === words.length) return 0;
   if (matched.every((word) => word.length < 3 && word !== 'id' && !hasChinese(word))) return undefined;
   if (matched.length === 1 && hasChinese(matched.join(''))) return undefined;
-  const isMinor = (word: string, at: number): boolean => GENERIC_NAME_WORDS.has(word) || (at > 0 && UNIT_WORDS.has(word) && word !== 'min' && !hasChinese(word));
+  const isMinor = (word: string, at: number): boolean => GENERIC_NAME_WORDS.has(word) || /^[a-z]$/.test(word) || (named.column === undefined && at > 0 && LEDGER_WORDS.has(word)) || (at > 0 && UNIT_WORDS.has(word) && word !== 'min' && !hasChinese(word));
   const head = words.findLastIndex((word, at) => !isMinor(word, at) && !ownWords.has(word));
   const onlyOwn = matched.every((word) => ownWords.has(word));
   if (onlyOwn && (named.column === undefined || head >= 0)) return named.column === undefined ? undefined : COST.onlyOwnWord + COST.head;

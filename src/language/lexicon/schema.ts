@@ -80,6 +80,11 @@ export class Schema {
     return this.walk(from, 'any').get(to) ?? Number.POSITIVE_INFINITY;
   }
 
+  /** Whether each row of `from` points at a row of `to`, directly or through others. */
+  belongsTo(from: string, to: string): boolean {
+    return this.walk(from, 'upward').get(to) === this.distance(from, to);
+  }
+
   /** Whether each row of `from` has at most one row of `to`, by a shortest path. */
   determines(from: string, to: string): boolean {
     return this.walk(from, 'toOne').get(to) === this.distance(from, to);
@@ -90,14 +95,18 @@ export class Schema {
     return [...new Set(children.map(({ from }) => from.table))];
   }
 
-  private walk(start: string, mode: 'any' | 'toOne'): Map<string, number> {
+  private isOneToOne({ table, columns }: Relationship['from']): boolean {
+    return this.byName.get(table)?.table.primaryKey?.join() === columns.join();
+  }
+
+  private walk(start: string, mode: 'any' | 'toOne' | 'upward'): Map<string, number> {
     const key = `${mode}:${start}`;
     let steps = this.reach.get(key);
     if (steps) return steps;
     steps = new Map([[start, 0]]);
     for (const [table, distance] of steps) {
       for (const { from, to } of this.relationshipsOf(table)) {
-        const next = from.table === table ? to.table : mode === 'any' ? from.table : undefined;
+        const next = from.table === table ? to.table : mode === 'any' || (mode === 'toOne' && this.isOneToOne(from)) ? from.table : undefined;
         if (next !== undefined && !steps.has(next)) steps.set(next, distance + 1);
       }
     }

@@ -33,7 +33,8 @@ export function correctSpelling(word: string, vocabularies: Iterable<string>[]):
 /** Edit distance, in which swapped neighbours and doubled letters are the likeliest slips. */
 export function slipsBetween(typed: string, known: string): number {
   const edits = distance(typed, known);
-  if (edits === 1 && typed.length !== known.length) return undoubled(typed) === undoubled(known) ? COMMON_SLIP : MISSED_LETTER;
+  if (edits > 0 && edits < 3 && undoubled(typed) === undoubled(known)) return COMMON_SLIP;
+  if (edits === 1 && typed.length !== known.length) return MISSED_LETTER;
   if (edits < 2 || edits > 3) return edits;
   const at = [...typed].findIndex((letter, index) => letter !== known[index]);
   const swapped = typed.slice(0, at) + typed.charAt(at + 1) + typed.charAt(at) + typed.slice(at + 2);

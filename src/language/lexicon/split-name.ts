@@ -19,9 +19,9 @@ export function rawWords(name: string): string[] {
 
 /** The singular words of a name, with run-together words ("stocklevel") taken apart. */
 export function splitName(name: string, known: ReadonlySet<string> = new Set()): string[] {
-  return rawWords(name)
+  return rawWords(name.replace(/(?<![a-z])([flm])[ _]?(name)/i, (_, initial: string) => `${initial}name`))
     .flatMap((word) => takeApart(word, known))
-    .map((word) => (word === 'mins' ? 'minute' : singular(word)));
+    .map((word) => (word === 'mins' ? 'minute' : word.length === 3 && word !== 'ids' && expansionsOf(word).length ? word : singular(word)));
 }
 
 /** A name's words as written, and with its abbreviations spelled out in each way that they can be. */

@@ -42,6 +42,8 @@ const ROOT_ENDINGS: [RegExp, string][] = [
 ];
 
 export function rootOf(word: string): string {
+  // Whoever does a thing is not the thing done: a publisher is no publication.
+  if (/(sher|yer|ner|per|ger|cer|ler|mer|tor)$/.test(word) && word.length > 7) return word;
   return ROOT_ENDINGS.reduce((root, [ending, verb]) => root.replace(ending, verb), stemmer(IRREGULAR_VERBS.get(word) ?? word));
 }
 

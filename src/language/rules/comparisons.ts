@@ -41,9 +41,11 @@ function onOneScale(expr: Expr, number: Item<'number'>, scene: Scene): [Expr, nu
 function against(expr: Expr, op: Comparator, number: Item<'number'>, scene: Scene): Meaning | undefined {
   const scaled = onOneScale(expr, number, scene);
   const column = scene.schema.column(expr);
-  if (!scaled) return undefined;
+  if (!scaled || (column?.role === 'time' && Number(column.stats.min) > 1000 && scaled[1] < 1000)) return undefined;
   // A reading under which no row could match is the less likely one, though never ruled out.
   if (op === '=' && column?.stats.exact && column.type !== 'text' && (scaled[1] < Number(column.stats.min) || scaled[1] > Number(column.stats.max))) scene.cost += 0.5;
+  // "grew in 2025 over 2024" holds two years, not a threshold.
+  if (op !== '=' && number.at.end - number.at.start === 4 && number.value > 1990 && number.value < 2100 && number.value % 100 !== 0 && column?.role === 'measure' && scene.time) scene.cost += 0.8;
   if (op !== '=' && column && column.role !== 'measure' && column.role !== 'time') scene.cost += 0.5;
   return test(op === '!=' ? negate(compare('=', scaled[0], literal(scaled[1]))) : compare(op, scaled[0], literal(scaled[1])));
 }
@@ -52,7 +54,7 @@ function against(expr: Expr, op: Comparator, number: Item<'number'>, scene: Scen
 function impliedBy(number: Item<'number'> | undefined, scene: Scene, { before, after }: Around): Expr | undefined {
   const { schema, focus, previous, span } = scene;
   const last = before.at(-1);
-  if (last?.kind === 'condition' && /compare|between/.test(last.condition.kind) && !number?.unit) return testedBy(last.condition);
+  if (last?.kind === 'condition' && last.condition.kind === 'compare' && last.condition.op !== '=' && !number?.unit) return testedBy(last.condition);
   const isAmount = (expr: Expr | undefined): expr is Expr => expr !== undefined && isMeasure(schema, expr) && !(expr.kind === 'aggregate' && /^count/.test(expr.fn));
   const named = [...before.toReversed(), ...after].flatMap((item) => (item.kind === 'term' ? [item.expr] : [])).filter(isAmount).map((expr) => (expr.kind === 'aggregate' && expr.of && !before.some((item) => leads(item, 'each', 'by', 'per', 'which')) ? expr.of : expr));
   const measures = (focus ? schema.table(focus).columns : []).map(({ name }) => columnExpr(focus ?? '', name)).filter((expr) => isMeasure(schema, expr));
@@ -64,14 +66,22 @@ function impliedBy(number: Item<'number'> | undefined, scene: Scene, { before, a
     const found = named.find(fits) ?? named.find(convertible) ?? (rival ? undefined : only);
     if (found || said.seconds) return found ?? (span && isDurationUnit(said.unit) && !measures.some(convertible) ? { kind: 'duration', unit: said.unit, ...span } : undefined);
   }
-  const earlier = nodesOf(previous?.filters).findLast((node) => node.kind === 'compare')?.left ?? previous?.outputs.map(({ expr }) => expr).find((expr) => expr && isMeasure(schema, expr));
-  const isMoney = number?.currency !== undefined || /dollar|euro|yuan/.test(number?.unit ?? '');
+  const bound = nodesOf(previous?.filters).findLast((node) => node.kind === 'compare' || node.kind === 'between');
+  const earlier = (bound && testedBy(bound)) ?? previous?.outputs.map(({ expr }) => expr).find((expr) => expr && isMeasure(schema, expr));
+  const isMoney = number?.currency !== undefined || (named.length === 0 && !earlier && number !== undefined && number.value >= 1000 && !number.unit && measures.filter((expr) => Number(schema.column(expr)?.stats.max) > number.value).length > 0 && measures.every((expr) => Number(schema.column(expr)?.stats.max) < number.value || /price|amount|revenue|cost/i.test(expr.column))) || /dollar|euro|yuan/.test(number?.unit ?? '');
   const priced = measures.filter(({ column }) => schema.mentions(column, ['price']));
   const ages = measures.filter(({ column }) => schema.words(column).at(-1) === 'age');
   const isAge = focus !== undefined && traitsOf(schema, focus).isPeople && !isMoney && number !== undefined && number.value < 110 && ages.length === 1;
-  const plausible = named.find((expr) => !isAge || !number || !(Number(schema.column(expr)?.stats.min) > number.value * 3));
+  const plausible = named.filter((expr) => !(number && number.value > 50 * Number(schema.column(expr)?.stats.max) && !before.some((item) => leads(item, 'which')))).find((expr) => !isAge || !number || !(Number(schema.column(expr)?.stats.min) > number.value * 3));
+  const headline = focus === undefined ? undefined : traitsOf(schema, focus).headline;
+  const range = schema.column(headline)?.stats;
+  const isWithinHeadline = number !== undefined && !number.unit && !number.percent && number.value >= 100 && number.value > Number(range?.min) && number.value < Number(range?.max) && !before.some((item) => item.kind === 'term' && schema.column(item.expr)?.role === 'category');
   scene.cost += 0.4;
-  return plausible ?? earlier ?? (isMoney && focus ? (traitsOf(schema, focus).headline ?? (priced.length === 1 ? priced[0] : undefined)) : isAge ? ages[0] : undefined);
+  const isLastGroup = before.some((item) => previous?.groups.some(({ expr, table }) => (item.kind === 'term' ? same(expr, item.expr) : item.kind === 'entity' && table === item.table)));
+  const isAged = isAge && last?.kind === 'entity' && !same(earlier, ages[0]) && !isLastGroup;
+  const inherited = isLastGroup ? (earlier ?? countRows()) : plausible || isAged ? undefined : earlier;
+  if (inherited && (isLastGroup || !before.some(isNoun) || scene.cues.has('refer') || scene.cues.has('only'))) scene.borrowed = true;
+  return inherited ?? plausible ?? (isMoney && focus ? (traitsOf(schema, focus).headline ?? (priced.length === 1 ? priced[0] : undefined)) : isAge ? ages[0] : isWithinHeadline ? headline : undefined);
 }
 
 /** What is compared in "more than 3 X": X itself when it is a number, else how many there are. */
@@ -89,7 +99,7 @@ function againstBenchmark(left: Expr, op: Comparator, reference: Item<'term' | '
   const plain = left.kind === 'aggregate' && left.of ? left.of : left;
   const figure = reference.kind === 'term' ? reference.expr : reference.fn === 'mean' || reference.fn === 'median' ? aggregate(reference.fn, asNumber(scene.schema, plain) ?? plain) : undefined;
   if (!figure) return undefined;
-  const stop = after.findIndex((item) => !(item.kind === 'condition' || item.kind === 'entity' || (item.kind === 'term' && !isMeasure(scene.schema, item.expr))) || !continues(item) || !(leads(item, 'of', 'in', 'from', 'that', 'with', 'is', 'it') || isTight(item)));
+  const stop = after.findIndex((item) => leads(item, 'owns') || !(item.kind === 'condition' || item.kind === 'entity' || (item.kind === 'term' && !isMeasure(scene.schema, item.expr))) || !continues(item) || !(leads(item, 'of', 'in', 'from', 'that', 'with', 'is', 'it') || isTight(item)));
   const tail = after.splice(0, stop < 0 ? after.length : stop);
   const ownGroup = tail.find((item) => item.kind === 'term' && leads(item, 'own', 'their', 'it'));
   const conditionsIn = (items: Item[]): Condition[] => items.flatMap((item) => [...(item.modifiers ?? []), ...(item.kind === 'condition' ? [item] : [])]).map(({ condition }) => condition);
@@ -105,11 +115,12 @@ function againstBenchmark(left: Expr, op: Comparator, reference: Item<'term' | '
 const withLeadOf = (first: Item, items: Item[] | undefined): Item[] | undefined => items?.map((item, at) => (at ? item : { ...item, lead: first.lead, modifiers: first.modifiers }));
 
 /** A number column that a comparison may start from. */
-function comparable(subject: Item<'term'>, comparator: Item<'comparator' | 'between'>, { schema }: Scene, { before }: Around): boolean {
+function comparable(subject: Item<'term'>, comparator: Item<'comparator' | 'between'>, { schema }: Scene, { before, after }: Around): boolean {
   const { expr } = subject;
-  const isAskedCount = expr.kind === 'aggregate' && /^count/.test(expr.fn) && !before.some(isNoun) && !leads(subject, 'with', 'that');
+  const isAskedCount = expr.kind === 'aggregate' && /^count/.test(expr.fn) && !before.some(isNoun) && !leads(subject, 'with', 'that') && !after.some((item) => leads(item, 'owns') && isNoun(item));
   const named = comparator.kind === 'comparator' ? comparator.by : undefined;
-  return continues(comparator) && !isAskedCount && !leads(comparator, 'with') && (!named || nodesOf(expr).some((node) => same(node, named))) && (asNumber(schema, expr) !== undefined || isTime(schema, expr));
+  const isStray = leads(comparator, 'verb') && !isMeasure(schema, expr) && !isTime(schema, expr);
+  return continues(comparator) && !isAskedCount && !isStray && !leads(comparator, 'with') && (!named || nodesOf(expr).some((node) => same(node, named))) && (asNumber(schema, expr) !== undefined || isTime(schema, expr));
 }
 
 export const COMPARISON_RULES: Rule[] = [
@@ -120,7 +131,9 @@ export const COMPARISON_RULES: Rule[] = [
   rule('a bound after its number', ['number', 'comparator'], ([number, bound]) => bound.trailing && isTight(bound) && [{ ...bound, trailing: false, lead: number.lead }, { ...number, lead: [] }]),
   rule('a bound after its noun', ['number', ['term', 'entity', 'times'], 'comparator'], ([number, noun, bound]) =>
     bound.trailing && isTight(bound) && isTight(noun) && [{ ...bound, trailing: false, lead: number.lead }, { ...number, lead: [] }, noun]),
+  rule('than another, more', ['term', ['term', 'number', 'aggregate'], 'comparator'], ([subject, other, bound]) => bound.open === true && leads(other, 'than') && [subject, { ...bound, lead: [], open: false }, other]),
   rule('a bound said twice', ['comparator', 'comparator'], ([first, second]) => isTight(second) && first.op[0] === second.op[0] && { ...first, op: second.op }),
+  rule('a column before its number', ['comparator', 'term', 'number'], ([bound, subject, number], { schema }) => !leads(number, 'than') && isTight(number) && isMeasure(schema, subject.expr) && (isTight(subject) || leads(subject, 'than')) && [{ ...subject, lead: bound.lead }, { ...bound, lead: [], open: false }, number]),
   rule('not a bound', ['not', 'comparator'], ([not, bound]) => not.sense !== 'except' && !leads(bound, 'with', 'verb') && { ...bound, op: OPPOSITE[bound.op] }),
   rule('once or twice', ['multiple'], ([{ value }], _, { after }) => value >= 1 && !(after[0] && isTight(after[0])) && [inPlaceOf({ kind: 'times', at: { start: 0, end: 0 }, lead: ['with'] }, { kind: 'number', value }), { kind: 'times', at: { start: 0, end: 0 }, lead: [] }]),
   rule('a range', ['between', 'number', 'number'], ([between, low, high], scene, around) => {
@@ -164,7 +177,7 @@ export const COMPARISON_RULES: Rule[] = [
   rule('an adjective names its column', ['comparator', ['number', 'term', 'aggregate', 'condition', 'entity', 'extreme']], ([bound, other], _, { before }) => {
     const previous = before.at(-1);
     const { by } = bound;
-    if (!by || (previous?.kind === 'term' && same(previous.expr, by)) || !(leads(other, 'than') || other.kind === 'number')) return undefined;
+    if (!by || (previous?.kind === 'term' && (same(previous.expr, by) || (leads(previous, 'with') && leads(bound, 'is') && !leads(bound, 'that', 'and')))) || !(leads(other, 'than') || other.kind === 'number')) return undefined;
     return [inPlaceOf(bound, { kind: 'term', expr: by }, 'with'), { ...bound, lead: [], open: false }, other];
   }),
 
@@ -185,10 +198,11 @@ export const COMPARISON_RULES: Rule[] = [
     const named = reference.kind === 'term' ? (reference.expr.kind === 'aggregate' ? (reference.expr.of ?? reference.expr) : undefined) : undefined;
     const next = around.after[0];
     const later = next?.kind === 'term' && isMeasure(scene.schema, next.expr) && continues(next) ? next.expr : undefined;
-    if (later && !named) around.after.shift();
     const previous = around.before.at(-1);
     if (previous?.kind === 'term' && isAggregated(previous.expr) && !around.before.slice(0, -1).some(isNoun) && !/^count/.test(previous.expr.kind === 'aggregate' ? previous.expr.fn : '')) return undefined;
+    if (reference.kind === 'term' && !isAggregated(reference.expr)) return undefined;
     const subject = named ?? later ?? (reference.kind === 'aggregate' ? impliedBy(undefined, scene, around) : undefined);
+    if (later && !named) around.after.shift();
     return subject && withLeadOf(bound, againstBenchmark(subject, bound.op, reference, scene, around));
   }),
   rule("a column against another row's", ['term', 'comparator', ['condition', 'entity']], ([subject, bound, other], scene, around) => {
@@ -196,7 +210,7 @@ export const COMPARISON_RULES: Rule[] = [
     const isWhole = other.kind === 'entity' && !other.modifiers && around.after[0]?.kind !== 'condition';
     if (isWhole) return subject.expr.kind === 'aggregate' && subject.expr.fn === 'mean' && leads(other, 'than') && test(compare(bound.op, subject.expr, benchmark(subject.expr, [])));
     if (!comparable(subject, bound, scene, around) || !leads(other, 'than') || isAggregated(subject.expr) || asksHowMuch || !around.before.some(isNoun)) return undefined;
-    const isAny = other.kind === 'entity' && !leads(other, 'all', 'each') && !other.plural && !leads(other, 'owns');
+    const isAny = leads(other, 'some');
     const figure = aggregate(bound.op.startsWith('>') !== isAny ? 'max' : 'min', subject.expr);
     around.after.unshift({ ...other, lead: ['of'] });
     return withLeadOf(subject, againstBenchmark(subject.expr, bound.op, inPlaceOf({ ...other, modifiers: undefined }, { kind: 'term', expr: figure }) as Item<'term'>, scene, around));

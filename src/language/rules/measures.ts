@@ -33,6 +33,8 @@ export function countOf(noun: Item<'term' | 'entity'>, scene: Scene, distinct = 
   const { expr } = noun;
   if (isAggregated(expr)) return expr;
   const column = schema.column(expr);
+  if (noun.vague && !isMeasure(schema, expr)) scene.cost += 0.3;
+  if (!distinct && column?.type === 'text' && schema.mentions(column.name, ['count', 'quantity', 'num'])) return asNumber(schema, expr) ?? aggregate('countDistinct', expr);
   if (distinct || !isMeasure(schema, expr)) return aggregate('countDistinct', expr);
   if (countsThings(schema, expr) || expr.kind === 'duration') return expr;
   scene.cost += 0.5;
@@ -67,7 +69,7 @@ const binary = (name: string, ops: string): Rule =>
   });
 
 const boundOf = (item: Item<'aggregate' | 'extreme'>): { fn: AggregateFn; percentile?: number } | undefined =>
-  item.kind === 'aggregate' ? item : item.count || item.sense === 'common' || item.sense === 'rank' ? undefined : { fn: item.end === 'high' ? 'max' : 'min' };
+  item.kind === 'aggregate' ? item : item.count || item.sense === 'common' || (item.sense === 'rank' && !item.judges) ? undefined : { fn: item.end === 'high' ? 'max' : 'min' };
 
 /** Numbers computed from columns. */
 export const MEASURE_RULES: Rule[] = [
@@ -79,6 +81,7 @@ export const MEASURE_RULES: Rule[] = [
     return isMeasure(schema, measure.expr) && (own === unit.unit || (isMoney && leads(unit, 'in'))) && measure;
   }),
   rule('units of a column', ['unit', 'term'], ([unit, measure], { schema }) => isMeasure(schema, measure.expr) && continues(measure) && (unitOf(schema, measure.expr)?.unit ?? unit.unit) === unit.unit && measure),
+  rule('an aggregate in brackets', ['term', 'bracket', 'aggregate', 'bracket'], ([of, , fn]) => [{ ...fn, lead: of.lead }, { ...of, lead: [] }]),
   rule('a bracketed formula', ['bracket', 'term', 'bracket'], ([open, inner, close], _, { before, after }) => {
     if (open.side !== 'open' || close.side !== 'close' || !(isMeasure(_.schema, inner.expr) || before.at(-1)?.kind === 'count')) return undefined;
     const isOperand = ['operator', 'aggregate', 'count', 'extreme', 'bracket'].includes(before.at(-1)?.kind ?? 'operator') || after[0]?.kind === 'operator';
@@ -92,7 +95,7 @@ export const MEASURE_RULES: Rule[] = [
   binary('a product or a quotient', '*/'),
   binary('a sum or a difference', '+-'),
   rule('an amount per unit of another', ['term', 'term'], ([amount, unit], scene) =>
-    unit.lead.join() === 'per' && [amount, unit].every(({ expr }) => isMeasure(scene.schema, expr)) && scene.schema.column(unit.expr)?.aggregate === 'sum' && calculate('/', amount, unit, scene)),
+    unit.lead.join() === 'per' && [amount, unit].every(({ expr }) => isMeasure(scene.schema, expr)) && (scene.schema.column(unit.expr)?.aggregate === 'sum' || (isAggregated(unit.expr) && isAggregated(amount.expr))) && calculate('/', amount, unit, scene)),
 
   rule('how many different', ['count', 'distinct', ['term', 'entity']], ([, , noun], scene) => {
     const expr = countOf(noun, scene, true);
@@ -102,11 +105,13 @@ export const MEASURE_RULES: Rule[] = [
   rule('how many', ['count', ['term', 'entity']], ([count, noun], scene, { before }) => {
     const previous = before.at(-1);
     const isPostfix = isNoun(previous) && count.lead.length === 0 && noun.lead.length > 0 && !leads(noun, 'of');
+    // "the phone number of the shop" counts nothing.
+    if (previous?.kind === 'term' && !previous.plural && !previous.verbal && count.lead.length === 0 && !leads(previous, 'by', 'each', 'per') && scene.language === 'en') scene.cost += 0.8;
     const expr = takes(noun) && !isPostfix && !leads(noun, 'with', 'is', 'verb', 'that', 'in', 'from') && !(noun.verbal && noun.kind === 'term') ? countOf(noun, scene) : undefined;
     return expr && (isAggregated(expr) ? term(expr) : [{ ...noun, kind: 'term', expr, plural: false, lead: [...count.lead, 'howMuch'] }]);
   }),
-  rule('a count after its noun', [['term', 'entity'], 'count'], ([noun, count], scene, { before }) => {
-    const follows = count.lead.every((link) => link === 'owns' || link === 'with' || link === 'together') && !noun.verbal;
+  rule('a count after its noun', [['term', 'entity'], 'count'], ([noun, count], scene, { before, after }) => {
+    const follows = !(isNoun(after[0]) && isTight(after[0]) && scene.language === 'en') && count.lead.every((link) => link === 'owns' || link === 'with' || link === 'together') && !noun.verbal;
     const isGroup = leads(noun, 'each', 'by', 'per') || (noun.kind === 'term' && scene.schema.column(noun.expr)?.role === 'category');
     const expr = follows && !isGroup && !before.some(({ kind }) => kind === 'comparator' || kind === 'not') ? countOf(noun, scene) : undefined;
     return expr && term(expr);
@@ -119,7 +124,8 @@ export const MEASURE_RULES: Rule[] = [
     const quantities = tables.flatMap((table) => schema.table(table).columns.filter(({ name, role }) => role === 'measure' && schema.mentions(name, ['quantity', 'unit']) && !schema.mentions(name, ['target', 'planned', 'price', 'cost', 'stock'])).map(({ name }) => columnExpr(table, name)));
     return quantities.length === 1 && [inPlaceOf(count, term(aggregate('sum', quantities[0] as Expr))), { kind: 'condition', condition, at: count.at, lead: ['in'] }];
   }),
-  rule('a count of whatever is meant', ['count'], () => term(countRows())),
+  rule('how much, after a total', ['term', 'count'], ([total, count]) => total.expr.kind === 'aggregate' && count.lead.every((link) => link === 'is' || link === 'with') && total),
+  rule('a count of whatever is meant', ['count'], (_, scene, { before }) => !(before.at(-1)?.kind === 'aggregate' && before.at(-2)?.kind === 'term' && isMeasure(scene.schema, (before.at(-2) as Item<'term'>).expr)) && term(countRows())),
 
   rule('an aggregate for each period', ['aggregate', 'term', ['term', 'entity']], ([fn, period, noun], scene) => {
     if (!leads(period, 'own') || !leads(period, 'each') || !isTight(noun)) return undefined;
@@ -138,11 +144,12 @@ export const MEASURE_RULES: Rule[] = [
   }),
   rule('an aggregate of rows', ['aggregate', 'entity'], ([fn, rows], scene, { before, after }) => {
     if (!takes(rows) || leads(rows, 'in', 'from') || before.at(-1)?.kind === 'comparator' || rows.table === undefined) return undefined;
-    const { headline, isMoney } = traitsOf(scene.schema, rows.table);
-    if (headline && (isMoney || leads(fn, 'howMuch') || (fn.fn !== 'sum' && !rows.plural))) {
+    const { headline } = traitsOf(scene.schema, rows.table);
+    if (headline && (rows.monetary || leads(fn, 'howMuch') || (fn.fn !== 'sum' && !rows.plural))) {
       scene.cost += 0.5;
       return term(aggregateOf(fn, headline, scene) ?? unplaced(rows));
     }
+    if (rows.vague) return undefined;
     if (fn.fn !== 'sum' && !leads(after[0], 'per', 'each', 'by')) return undefined;
     scene.cost += 0.3;
     return term(aggregateOf(fn, countRows(rows.table), scene) ?? unplaced(rows));
@@ -162,6 +169,7 @@ export const MEASURE_RULES: Rule[] = [
     return (!bound.by || same(bound.by, of.expr)) && !isAggregated(of.expr) && [first, { ...inPlaceOf(bound, term(aggregate(fn, number))), modifiers: of.modifiers }];
   }),
   rule('an aggregate after its column', ['term', 'aggregate'], ([of, fn], scene, { before, after }) => {
+    if (leads(fn, 'than', 'versus')) return undefined;
     const isTaken = isNoun(after[0]) && isTight(after[0]) && fn.lead.length > 0;
     if (!continues(fn) || isTaken || before.at(-1)?.kind === 'comparator' && !isMeasure(scene.schema, of.expr)) return undefined;
     const expr = isMeasure(scene.schema, of.expr) && !(isAggregated(of.expr) && fn.fn !== 'sum' && !leads(after[0], 'per', 'each')) ? aggregateOf(fn, of.expr, scene) : undefined;
@@ -172,6 +180,7 @@ export const MEASURE_RULES: Rule[] = [
   rule('a relation after two numbers', ['term', 'term', 'relation'], ([a, b, relation], scene) => leads(b, 'and', 'to') && isTight(relation) && calculate(relation.op, a, b, scene)),
   rule('one number as a share of another', ['term', 'share', 'term'], ([part, share, whole], scene) =>
     leads(share, 'as', 'is') && leads(whole, 'of') && [part, whole].every(({ expr }) => isMeasure(scene.schema, expr)) && calculate('/', part, whole, scene)),
+  rule('a part, then its whole, then the share', ['term', 'term', 'share'], ([part, whole], scene) => leads(whole, 'is') && [part, whole].every(({ expr }) => isMeasure(scene.schema, expr)) && calculate('/', part, whole, scene)),
   rule('a fraction of a column', [['number', 'multiple'], 'term'], ([factor, whole], scene, { before }) => {
     const isFactor = factor.kind === 'multiple' || (factor.percent === true && leads(whole, 'of'));
     if (!isFactor || before.at(-1)?.kind !== 'comparator' || !isMeasure(scene.schema, whole.expr) || !continues(whole)) return undefined;

@@ -17,8 +17,8 @@ function standsFor(term: Item<'term'>, column: ColumnExpr, { schema }: Scene): b
 
 function fitsGeneric({ after }: Item<'generic'>, noun: Item<'term' | 'entity' | 'value'>, { schema }: Scene): boolean {
   if (after === 'number') return false;
-  if (after === 'any') return noun.kind !== 'term' || !isMeasure(schema, noun.expr);
-  if (noun.kind !== 'term') return noun.kind === 'value' && after !== 'measure';
+  if (after === 'any') return noun.kind === 'value' || noun.kind === 'entity' || !isMeasure(schema, noun.expr);
+  if (noun.kind !== 'term') return noun.kind === 'value' && after !== 'measure' && schema.column(noun.column)?.role !== 'flag';
   const role = schema.column(noun.expr)?.role;
   return after === 'measure' ? isMeasure(schema, noun.expr) : after === 'category' && (role === 'category' || role === 'flag' || role === 'text');
 }
@@ -30,6 +30,7 @@ export const NOUN_RULES: Rule[] = [
     (leads(noun, 'of') ? generic.after !== 'value' && generic.after !== 'any' : noun.kind === 'value' && isTight(noun)) && fitsGeneric(generic, noun, scene) && noun),
 
   rule('a number and a generic word', ['number', 'generic'], ([number, generic]) => generic.after === 'number' && number.unit !== undefined && number),
+  rule('one thing rather than another', [['term', 'aggregate', 'value', 'grain', 'period', 'chart'], ['term', 'aggregate', 'value', 'grain', 'period', 'chart']], ([wanted, unwanted]) => leads(unwanted, 'notThat') && [wanted]),
   rule('new rows', ['fresh', ['entity', 'term']], ([, noun], scene, { before, after }) => {
     const isDated = [...before, ...after].some(({ kind }) => ['grain', 'period', 'yearless', 'overTime', 'window'].includes(kind));
     const { time } = traitsOf(scene.schema, tablesOf(noun)[0] ?? scene.focus ?? '');
@@ -75,11 +76,12 @@ export const NOUN_RULES: Rule[] = [
     scene.cost -= BONUS.valueBesideColumn;
     return [{ ...value, at: { start: term.at.start, end: value.at.end }, lead: [...term.lead, ...value.lead.filter((link) => link === 'both')], modifiers: term.modifiers }];
   }),
-  rule('a column that is not its value', ['term', ['not', 'comparator'], 'value'], ([term, test, value], scene) => {
-    if (!standsFor(term, value.column, scene) || (test.kind === 'comparator' && test.op !== '=' && test.op !== '!=') || term.plural || !continues(test)) return undefined;
-    if (test.kind === 'not' && test.sense === 'except' && !leads(term, 'with', 'that')) return undefined;
+  rule('a column that is not its value', ['term', ['not', 'comparator'], 'value'], ([term, test, value], scene, { before }) => {
+    if (!standsFor(term, value.column, scene) || (test.kind === 'comparator' && test.op !== '=' && test.op !== '!=') || !continues(test)) return undefined;
+    const isWhole = before.some(isNoun) && leads(term, 'in', 'from', 'of', 'all') && !leads(term, 'by', 'per') && !(leads(term, 'each') && !leads(term, 'from'));
+    if (!isWhole && (term.plural || (test.kind === 'not' && test.sense === 'except' && !leads(term, 'with', 'that')))) return undefined;
     scene.cost -= BONUS.valueBesideColumn;
-    return test.kind === 'not' || test.op === '!=' ? [inPlaceOf(term, { kind: 'not', sense: 'not' }), { ...value, lead: [] }] : value;
+    return test.kind === 'not' || test.op === '!=' ? [inPlaceOf({ ...term, lead: term.lead.filter((link) => link !== 'each') }, { kind: 'not', sense: 'not' }), { ...value, lead: [] }] : value;
   }),
   rule('a value and its column', ['value', 'term'], ([value, term], scene) => {
     const names = isTight(term) || (leads(term, 'as', 'in', 'of') && !leads(term, 'each', 'comma', 'and'));

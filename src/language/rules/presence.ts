@@ -35,7 +35,7 @@ export const TEXT_RULES: Rule[] = [
   rule('text in a column', [['raw', 'quoted'], 'term'], ([text, column], scene, { before }) => {
     const of = searchable(column, scene);
     const cue = before.at(-1);
-    if (!of || !leads(column, 'in') || (cue?.kind !== 'match' && text.kind === 'raw' && !leads(text, 'with') && cue?.kind !== 'not')) return undefined;
+    if (!of || !leads(column, 'in') || (cue?.kind !== 'match' && text.kind === 'raw' && (!leads(text, 'with') || (text.text.includes(' ') && text.text === text.text.toLowerCase())) && !(cue?.kind === 'not' && cue.sense === 'no'))) return undefined;
     if (cue?.kind === 'match') before.pop();
     const owner = before.findLast(({ kind }) => kind === 'entity');
     scene.cost -= owner && !tablesOf(of).includes(tablesOf(owner)[0] ?? '') ? 1.2 : 1.5;
@@ -80,16 +80,23 @@ export const PRESENCE_RULES: Rule[] = [
   }),
   rule('a blank column', [['missing', 'present'], 'term'], ([state, column]) =>
     continues(column) && !isAggregated(column.expr) && test(state.kind === 'missing' ? { kind: 'missing', of: column.expr } : negate({ kind: 'missing', of: column.expr }))),
+  rule('a kind, excluded', [['condition', 'entity', 'term'], 'not'], ([kind, not], _, { after }) =>
+    not.sense === 'except' && continues(not) && (!after[0] || leads(after[0], 'comma', 'stop')) && (kind.kind === 'condition' || kind.modifiers !== undefined) && [{ ...not, lead: kind.lead }, { ...kind, lead: [] }]),
   rule('leaving out rows that meet a condition', ['not', 'entity', ['condition', 'not']], ([not, rows, rest]) => not.sense === 'except' && continues(rest) && !rows.modifiers && [{ ...rows, lead: ['of'] }, { ...not, lead: ['that'] }, { ...rest, lead: [] }]),
-  rule('leaving out rows of a kind', ['not', ['entity', 'term']], ([not, noun]) => {
+  rule('leaving out rows of a kind', ['not', ['entity', 'term']], ([not, noun], scene, { before }) => {
     const [kind, ...others] = noun.modifiers ?? [];
-    return not.sense === 'except' && kind && others.length === 0 && [inPlaceOf(not, test(negate(kind.condition))), { ...noun, lead: ['of'], modifiers: undefined }];
+    const leavesOut = not.sense === 'except' || (scene.previous !== undefined && before.length === 0);
+    return leavesOut && kind && others.length === 0 && [inPlaceOf(not, test(negate(kind.condition))), { ...noun, lead: ['of'], modifiers: undefined }];
   }),
   rule('none of a table', ['not', 'entity'], ([not, rows]) => rows.table !== undefined && !leads(rows, 'and', 'comma') && (not.sense !== 'except' || leads(rows, 'with', 'that', 'verb')) && { kind: 'absent', table: rows.table }),
-  rule('none of a column', ['not', 'term'], ([not, column], scene, { after }) => {
+  rule('none of a column', ['not', 'term'], ([not, column], scene, { before, after }) => {
     const next = after[0];
     const isCompared = next && continues(next) && ['comparator', 'between', 'number', 'match'].includes(next.kind);
     if (isCompared || isAggregated(column.expr) || !continues(column) || column.modifiers || (not.sense === 'except' && !leads(column, 'with'))) return undefined;
+    const [home] = tablesOf(column.expr);
+    const owner = before.findLast(({ kind }) => kind === 'entity');
+    // A carrier that has "never shipped" has no shipments; it does not have one with a blank date.
+    if (home !== undefined && owner?.kind === 'entity' && owner.table && !scene.schema.determines(owner.table, home) && !scene.schema.column(column.expr)?.stats.missing && !isMeasure(scene.schema, column.expr)) return { kind: 'absent', table: home };
     const isEvent = column.verbal && isTime(scene.schema, column.expr);
     const facts = scene.schema.column(column.expr);
     if (facts?.stats.exact && facts.stats.missing === 0 && facts.role !== 'measure') scene.cost += 0.6;

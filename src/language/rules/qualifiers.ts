@@ -32,7 +32,7 @@ function join([first, second]: readonly [Item<'condition'>, Item<'condition'>], 
   const isOpposite = same(negate(first.condition), second.condition);
   const related = areAlternatives(first.condition, second.condition) || exclude(first.condition, second.condition, scene) || isOpposite;
   const compared = scene.cues.has('compare') || scene.cues.has('split') || before.some(({ kind }) => kind === 'relation');
-  const listed = leads(second, 'and', 'or', 'comma') || (second.lead.length === 0 && !isPeriod(second.condition)) || (leads(second, 'with', 'to') && (compared || before.concat(after).some(({ kind }) => kind === 'window')));
+  const listed = leads(second, 'and', 'or', 'comma') || (second.lead.length === 0 && !isPeriod(second.condition)) || (leads(second, 'with', 'to', 'across') && (compared || before.concat(after).some(({ kind }) => kind === 'window')));
   if (!opposed && !(related && listed)) return undefined;
   if (opposed && !related && (first.modifiers || after[0]?.kind === 'condition' && isTight(after[0]))) return undefined;
   const repeatsLead = leads(second, 'and') && leads(second, 'in', 'from') && leads(first, 'in', 'from');

@@ -22,6 +22,8 @@ function isRankable(item: Item | undefined, { schema }: Scene): boolean {
 function picksRows(extreme: Item<'extreme'>, by: Expr, scene: Scene, { before, after }: Around): boolean {
   if (extreme.count || extreme.offset || (extreme.sense === 'rank' && !extreme.judges) || isAggregated(by) && extreme.sense !== 'bound') return true;
   const next = after[0];
+  if (scene.previous?.ranking && (scene.cues.has('whatAbout') || scene.cues.has('instead') || leads(extreme, 'and')) && before.length === 0) return true;
+  if (extreme.sense === 'amount' && [...before, ...after].some((item) => item.kind === 'condition' && item.sides)) return true;
   if (isRankable(next, scene) && next && isTight(next)) return true;
   if ([...before, ...after].some((item) => item.kind === 'ask' && item.about !== 'name')) return true;
   const hasSubject = before.some((item) => isRankable(item, scene));
@@ -47,14 +49,21 @@ function scaleOf(term: Item<'term'>, extreme: Item<'extreme'>, { schema }: Scene
 /** Highest and lowest, first and last. */
 export const RANKING_RULES: Rule[] = [
   rule('which end is rank 1', ['number', 'comparator', 'extreme'], ([one, { op }, { end }]) => one.value === 1 && op === '=' && { kind: 'sort', direction: end === 'high' ? 'desc' : 'asc' }),
-  rule('which end is rank 1', ['number', 'extreme'], ([one, end]) => one.value === 1 && leads(end, 'is', 'in') && { kind: 'sort', direction: end.end === 'high' ? 'desc' : 'asc' }),
-  rule('which end is rank 1', ['extreme', 'window', 'number'], ([end, rank, one]) => rank.fn === 'rank' && one.value === 1 && [inPlaceOf(end, { kind: 'sort', direction: end.end === 'high' ? 'desc' : 'asc' }), rank]),
+  rule('which end is rank 1', ['number', 'extreme'], ([one, end]) => one.value === 1 && !one.spoken && leads(end, 'is', 'in') && { kind: 'sort', direction: end.end === 'high' ? 'desc' : 'asc' }),
+  rule('which end is rank 1', ['extreme'], ([end], _, { before, after }) => {
+    const one = after.slice(0, 3).findIndex((item) => (item.kind === 'number' || item.kind === 'ordinal') && item.value === 1);
+    if (one < 0 || !before.some((item) => item.kind === 'window' && item.fn === 'rank') || !leads(end, 'comma', 'gloss', 'with', 'stop')) return undefined;
+    after.splice(0, one + 1);
+    return { kind: 'sort', direction: end.end === 'high' ? 'desc' : 'asc' };
+  }),
   rule('the greater of two', ['comparator'], ([bound], { cues }, { before, after }) => {
-    const hasOptions = [...before, ...after].some((item) => [item, ...(item.modifiers ?? [])].some((part) => part.kind === 'condition' && part.joined === 'or'));
+    const hasOptions = [...before, ...after].some((item) => [item, ...(item.modifiers ?? [])].some((part) => part.kind === 'condition' && (part.joined === 'or' || (part.joined === 'and' && cues.has('which')))));
     return bound.open === true && !cues.has('than') && (hasOptions || (before.length === 0 && cues.has('which'))) && [inPlaceOf(bound, { kind: 'extreme', end: bound.op === '>' ? 'high' : 'low', sense: 'amount', by: bound.by, judges: bound.judges }, 'with')];
   }),
   rule('first or last by a date', ['term', 'position'], ([time, { pick, count, lead }], { schema }) =>
     isTime(schema, time.expr) && pick !== 'random' && lead.length === 0 && [inPlaceOf(time, { kind: 'extreme', end: pick === 'first' ? 'low' : 'high', sense: 'value', by: time.expr, count }, 'verb')]),
+  rule('a noun and then the most', ['entity', 'extreme'], ([rows, extreme], { language }, { after }) =>
+    extreme.sense === 'amount' && !extreme.by && extreme.lead.every((link) => link === 'with') && !(after[0] && isTight(after[0]) && !leads(after[0], 'owns')) && !rows.verbal && (extreme.lead.length === 0 || leads(rows, 'which') && !after.some(isNoun) && language === 'zh') && [inPlaceOf(rows, { ...extreme, by: countRows(rows.table) }, 'with')]),
   rule('the top so many', [['extreme', 'position'], 'number'], ([end, number], scene) => {
     if (end.count || !isTight(number) || !isCount(number)) return undefined;
     // "top 5 days" counts the days; they are not a length of time.
@@ -62,7 +71,7 @@ export const RANKING_RULES: Rule[] = [
     if (!number.unit) return { ...end, count: number.value };
     return end.kind === 'extreme' && grain && [{ ...end, count: number.value }, inPlaceOf(number, { kind: 'term', expr: byGrain(timeOf(scene), grain, scene), plural: true })];
   }),
-  rule('so many at the top', ['number', ['extreme', 'position']], ([number, end]) => !end.count && isTight(end) && isCount(number) && !number.unit && { ...end, count: number.value }),
+  rule('so many at the top', ['number', ['extreme', 'position']], ([number, end], _, { before }) => !(isNoun(before.at(-1)) && number.lead.length === 0) && !end.count && isTight(end) && isCount(number) && !number.unit && { ...end, count: number.value }),
   rule('the second highest', ['ordinal', 'extreme'], ([place, end]) => isTight(end) && { ...end, count: 1, offset: place.value - 1 }),
   rule('the top of the highest', [['extreme', 'position'], 'extreme'], ([first, second]) =>
     (first.kind === 'position' ? first.pick === 'first' : first.sense === 'rank' && first.end === 'high' && !first.by) && isTight(second) && { ...second, count: first.count ?? second.count }),
@@ -77,8 +86,6 @@ export const RANKING_RULES: Rule[] = [
     if (by && noun.kind === 'distinct') after.shift();
     return by && { ...extreme, by };
   }),
-  rule('a noun and then the most', ['entity', 'extreme'], ([rows, extreme], _, { after }) =>
-    extreme.sense === 'amount' && !extreme.by && extreme.lead.length === 0 && !(after[0] && isTight(after[0]) && !leads(after[0], 'owns') && after[0].kind !== 'number') && [inPlaceOf(rows, { ...extreme, by: countRows(rows.table) }, 'with')]),
   rule('the most common', ['extreme'], ([extreme]) => extreme.sense === 'common' && !extreme.by && { ...extreme, by: countRows() }),
   rule('the highest of a column', ['extreme', 'term'], ([extreme, term], scene, around) => {
     const follows = isTight(term) || term.lead.every((link) => link === 'of' || link === 'in' || link === 'article' || link === 'verb');

@@ -10,7 +10,7 @@ import { continues, type Item, isTight, leads, type Meaning } from '../item.ts';
 import { columnExpr } from '../lexicon/schema.ts';
 import { isUnique, traitsOf } from '../lexicon/table-traits.ts';
 import { type Scene, timeOf } from '../scene.ts';
-import { asNumber, isTime } from '../term-facts.ts';
+import { asNumber, isMeasure, isTime, unitOf } from '../term-facts.ts';
 import { inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
 
 const DURATION_UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'];
@@ -133,6 +133,8 @@ export const TIME_RULES: Rule[] = [
   rule('a window over so many periods', ['window', 'number'], ([window, size]) =>
     window.fn === 'moving' && !window.size && { ...window, size: size.value, grain: size.unit as Grain | undefined }),
 
+  rule('a series from a period on', ['period'], ([{ period, lead }], _, { before }) =>
+    period.kind === 'calendar' && lead.at(-1) === 'from' && before.some((item) => item.kind === 'grain' && item.grain === period.grain) && !before.some((item) => item.kind === 'window' && /change|growth/.test(item.fn)) && { kind: 'period', period: { kind: 'range', from: period } }),
   rule('a period and its name', ['grain', ['period', 'recurring']], ([grain, when]) => !grain.plural && !grain.adverb && !leads(grain, 'each', 'by', 'per', 'which', 'across') && leads(grain, 'in', 'from', 'of', 'article') && (isTight(when) || when.lead.join() === 'of') && when),
   rule('a date against a period', ['comparator', 'period'], ([{ op, by }, { period }], scene, { before }) => {
     const previous = before.at(-1);
@@ -165,7 +167,10 @@ export const TIME_RULES: Rule[] = [
   rule('how long, in a unit', ['duration', ['unit', 'grain']], ([, unit], scene) => leads(unit, 'in') && durationIn(unitName(unit), scene)),
   rule('how long', ['duration'], (_, scene, { before, after }) => {
     const isMeasured = [...before, ...after].some((item) => item.kind === 'term' && item.expr.kind === 'duration');
-    return isMeasured ? [] : durationIn(undefined, scene);
+    const table = scene.focus ?? '';
+    const [timed, rival] = (scene.focus && !scene.span ? scene.schema.table(table).columns : []).map(({ name }) => columnExpr(table, name)).filter((expr) => isMeasure(scene.schema, expr) && unitOf(scene.schema, expr)?.seconds && unitOf(scene.schema, expr)?.unit !== 'age').sort((a, b) => scene.schema.words(a.column).length - scene.schema.words(b.column).length);
+    const isPlainest = timed && (!rival || scene.schema.words(timed.column).length === 1);
+    return isMeasured ? [] : isPlainest ? { kind: 'term', expr: timed } : durationIn(undefined, scene);
   }),
   rule('units of time up to a date', [['unit', 'grain'], 'term'], ([unit, end], scene) =>
     (unit.kind === 'unit' || unit.plural === true) && isDurationUnit(unitName(unit)) && isTime(scene.schema, end.expr) && leads(end, 'from', 'to', 'across') && durationIn(unitName(unit), scene)),
@@ -191,6 +196,10 @@ export const TIME_RULES: Rule[] = [
   rule('the period of a date', [['grain', 'part'], 'term'], ([cut, time], scene) => {
     if (time.expr.kind !== 'column' || !isTime(scene.schema, time.expr) || !leads(time, 'of') || !continues(time)) return undefined;
     return { kind: 'term', expr: cut.kind === 'grain' ? byGrain(time.expr, cut.grain, scene) : { kind: 'part', part: cut.part, of: time.expr } };
+  }),
+  rule("a table's period", ['entity', 'grain'], ([rows, cut], scene) => {
+    const time = rows.table !== undefined && !rows.plural && !rows.verbal && cut.lead.length === 0 && !cut.adverb ? traitsOf(scene.schema, rows.table).time : undefined;
+    return time && { kind: 'term', expr: byGrain(time, cut.grain, scene) };
   }),
   rule('a period as a noun', ['grain'], ([cut], scene, { before, after }) => {
     const headings = headingsOf(scene);

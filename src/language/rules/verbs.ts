@@ -28,16 +28,17 @@ function actsAsVerb(verb: Item<'relating'>, before: Item[], next: Item | undefin
   const last = verb.lead.at(-1);
   const nounTaken = isTight(verb) && previous !== undefined && NOUN_TAKERS.includes(previous.kind);
   const endsPhrase = !next || leads(next, 'stop', 'comma');
+  if (verb.namesRole && previous?.kind === 'ask' && previous.about === 'who') return false;
   if (verb.form === 'participle') {
-    const modifiesNoun = isNoun(next) && next.lead.length === 0 && (nounTaken || !previous || (last !== undefined && NOUN_LEADS.includes(last)));
-    if (modifiesNoun && last !== 'owns') return false;
+    const describesNext = (isNoun(next) || next?.kind === 'value') && next.lead.length === 0;
+    if ((describesNext && (nounTaken || !previous)) || (last !== undefined && NOUN_LEADS.includes(last) && !endsPhrase && !(last === 'each' || last === 'all'))) return false;
   } else {
-    if (nounTaken || (last !== undefined && (NOUN_LEADS.includes(last) || last === 'with'))) return false;
+    if (nounTaken || (last !== undefined && (NOUN_LEADS.includes(last) || last === 'with' || (last === 'owns' && previous?.kind !== 'ask')))) return false;
     const hasSubject = (previous && 'plural' in previous && previous.plural) || (verb.form === 'present' && (previous?.kind === 'value' || previous?.kind === 'entity')) || previous?.kind === 'not' || previous?.kind === 'ask' || leads(verb, 'that', 'to', 'and', 'or');
-    if (!hasSubject && !scene.cues.has('does') && (verb.form === 'base' || endsPhrase || !previous)) return false;
+    if (!hasSubject && !scene.cues.has('does') && !(verb.neutral && previous && verb.lead.length === 0 && next?.kind !== 'term' && previous.kind === 'position') && (verb.form === 'base' || endsPhrase || !previous)) return false;
   }
   if (verb.neutral) return true;
   const things = before.filter((item) => isNoun(item) || item.kind === 'value' || item.kind === 'times').length;
   const onlyGrouped = leads(next, 'each', 'per') && !leads(next, 'in', 'by');
-  return endsPhrase || onlyGrouped ? things > 1 || onlyGrouped : true;
+  return endsPhrase || onlyGrouped ? things > 1 || onlyGrouped || (scene.previous !== undefined && scene.cues.has('them')) : true;
 }

@@ -50,7 +50,9 @@ export function adjectiveTags(tokens: Token[], lexicon: Lexicon): Tag[] {
       const seen = new Set<string>();
       let rank = 0;
       for (const [concept, end] of means) {
-        const columns = scalesFor(concept, lexicon).filter(({ column }) => !seen.has(JSON.stringify(column)));
+        // A person is old by age or birth alone; a ticket is old by its date.
+        const isAge = means[0]?.[0] === 'age' && (concept === 'date' || concept === 'year');
+        const columns = scalesFor(concept, lexicon).filter(({ column }) => !seen.has(JSON.stringify(column)) && !(isAge && traitsOf(lexicon.schema, column.table).isPeople));
         for (const { column: by, cost } of columns) {
           seen.add(JSON.stringify(by));
           const high = (end === 'high') !== (flipped === true);

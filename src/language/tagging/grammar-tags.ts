@@ -2,6 +2,7 @@ import type { Link, Meaning } from '../item.ts';
 import type { Lexicon } from '../lexicon/lexicon.ts';
 import { baseForms, looksLikeVerb } from '../lexicon/word-forms.ts';
 import { hasChinese, joinWords, type Token } from '../tokens.ts';
+import { ROLE_VERBS } from '../words/english-links.ts';
 import { grammarBook, neutralVerbs, relatingVerbs } from '../words/phrase-book.ts';
 import { meaningTag, type Tag } from './tag.ts';
 
@@ -37,7 +38,7 @@ export function grammarTags(tokens: Token[], lexicon: Lexicon): Tag[] {
     const forms = baseForms(lower);
     const neutral = forms.some((base) => neutralVerbs.has(base));
     const form = looksLikeVerb(lower) ? 'participle' : lower.endsWith('s') ? 'present' : 'base';
-    if (neutral || forms.some((base) => relatingVerbs.has(base))) tags.push(meaningTag(at, at + 1, { kind: 'relating', neutral, form }, COST.verb));
+    if (neutral || forms.some((base) => relatingVerbs.has(base))) tags.push(meaningTag(at, at + 1, { kind: 'relating', neutral, form, namesRole: forms.some((base) => ROLE_VERBS.has(base)) }, COST.verb));
     const percentile = /^p(\d\d?)$/.exec(lower)?.[1];
     if (percentile) tags.push(meaningTag(at, at + 1, { kind: 'aggregate', fn: 'percentile', percentile: Number(percentile) / 100 }, 0.2));
   }
@@ -50,7 +51,7 @@ function isRelativePronoun(meaning: Meaning | undefined, tokens: Token[], at: nu
   if (meaning?.kind !== 'ask' || meaning.about === 'name' || !before || hasChinese(tokens[at]?.lower ?? '')) return false;
   const opens = (token: Token): boolean => !token.isWord || grammarBook().get(token.lower).some(({ links, meanings }) => meanings.length === 0 && !links.includes('refer'));
   const sentence = tokens.slice(tokens.findLastIndex((token, index) => index < at && /^[.?!;:,]$/.test(token.lower)) + 1, at);
-  return !sentence.every(opens) && before.lower !== 'and';
+  return !sentence.every(opens) && (before.lower !== 'and' || tokens[at]?.lower === 'whose' || tokens[at]?.lower === 'who');
 }
 
 /** "Our board would like to know" says who is asking, and nothing about the data. */

@@ -14,7 +14,7 @@ import { valueTags } from './value-tags.ts';
 export type Lattice = { question: string; tokens: Token[]; tags: Tag[] };
 
 export const UNKNOWN_COST = 4;
-const COST = { skippedMeaning: 0.75, brokenPhrase: 0.2, numberThatIsAYear: 0.15, spokenOne: 0.2, quoted: 1, quotedValue: -0.5, symbol: 0.1, yearless: 0.1 };
+const COST = { skippedMeaning: 0.75, tornMeaning: 1.7, brokenPhrase: 0.2, numberThatIsAYear: 0.15, spokenOne: 0.2, quoted: 1, quotedValue: -0.5, symbol: 0.1, yearless: 0.1 };
 
 export function buildLattice(question: string, lexicon: Lexicon, calendar: Calendar, definedTags?: (tokens: Token[]) => Tag[]): Lattice {
   const tokens = tokenise(question);
@@ -37,9 +37,21 @@ function discourageSkipping(tags: Tag[], tokens: Token[], question: string): Tag
   const isShouted = question === question.toUpperCase();
   // "A", "IT" and "US" in capitals are names, not small words.
   const isName = ({ from, to }: Tag): boolean => !isShouted && from > 0 && to === from + 1 && /^(?!I$|AND$|OR$|VS$|OK$|BY$|ALL$|ONLY$|EACH$|BOTH$)[A-Z]+$/.test(tokens[from]?.text ?? '') && !/^[.?!:]$/.test(tokens[from - 1]?.text ?? '');
+  const isOutOfPlace = ({ from, to, links }: Tag): boolean => {
+    if (!links.includes('opener') || links.some((link) => link !== 'opener' && link !== 'show')) return false;
+    const clause = tokens.findLastIndex(({ isWord }, at) => at < from && !isWord) + 1;
+    const opens = tokens.slice(clause, from).every((_, offset) => tags.some((tag) => tag.meanings.length === 0 && tag.from <= clause + offset && clause + offset < tag.to && !tag.links.includes('article')));
+    return !opens || (!links.includes('show') && tags.some((tag) => tag.from === to && tag.table !== undefined && tag.cost < 1));
+  };
   const asks = (tag: Tag): boolean => /^who(m|se)?$/.test(tokens[tag.from]?.lower ?? '') && tag.to === tag.from + 1 && tags.some(({ from, meanings }) => from === tag.from && meanings[0]?.kind === 'ask');
-  return tags.filter((tag) => tag.meanings.length > 0 || !(isName(tag) || asks(tag))).map((tag) => {
-    if (tag.meanings.length > 0) return tag;
+  return tags.filter((tag) => tag.meanings.length > 0 || !(isName(tag) || asks(tag) || isOutOfPlace(tag))).map((tag) => {
+    if (tag.meanings.length > 0) {
+      const kind = tag.meanings[0]?.kind;
+      // "least" in "at least" is no superlative, and "records" may be a table's name.
+      const isTorn = !tag.table && /extreme|comparator|not|position/.test(kind ?? '') && meaningful.some((other) => !other.table && other.meanings[0]?.kind === 'comparator' && other.from <= tag.from && other.to >= tag.to && other.to - other.from > tag.to - tag.from);
+      const isNamedRows = kind === 'entity' && !tag.table && tags.some(({ from, to, table, cost, meanings }) => from === tag.from && to === tag.to && table && cost < 1.2 && meanings[0]?.kind === 'entity');
+      return isTorn || isNamedRows ? { ...tag, cost: tag.cost + COST.tornMeaning } : tag;
+    }
     const opensSentence = tag.from === 0 || !tokens[tag.from - 1]?.isWord || /^(please|and|also)$/.test(tokens[tag.from - 1]?.lower ?? '');
     const isCommand = opensSentence && (tag.links.includes('show') || tag.links.includes('list')) && !/^(of|,|and)$/.test(tokens[tag.to]?.lower ?? '');
     const rivals = meaningful.filter(({ from, to }) => from <= tag.from && to >= tag.to);

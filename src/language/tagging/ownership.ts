@@ -2,7 +2,7 @@ import type { Schema } from '../lexicon/schema.ts';
 import type { Token } from '../tokens.ts';
 import type { Tag } from './tag.ts';
 
-const COST = { ownerHasItsOwn: 0.9, vagueAndForeign: 0.8, mereKey: 0.5 };
+const COST = { ownerHasItsOwn: 0.9, vagueAndForeign: 1.3, mereKey: 0.5, neighbourHasItsOwn: 0.25 };
 const FURTHEST_OWNER = 12;
 const BEFORE_OWNER = /^(the|all|each|every|a|an|any|those|these|our|different|distinct|of)$/;
 const AFTER_OWNER = /^('s|'|whose|的)$/;
@@ -38,14 +38,30 @@ export function favourOwners(tags: Tag[], tokens: Token[], schema: Schema): Tag[
     return longest(tags.filter((tag) => tag.to === at && isTable(tag)));
   };
 
+  const nearestBefore = (end: number): Tag[] => {
+    const tables = tags.filter((tag) => tag.to <= end && tag.to > end - 6 && isTable(tag));
+    const last = Math.max(...tables.map(({ to }) => to));
+    return longest(tables.filter(({ to }) => to === last));
+  };
+
   const owned = new Map<string, (string | undefined)[]>();
   return tags.map((tag) => {
+    if (/value|extreme|comparator/.test(tag.meanings[0]?.kind ?? '') && tag.table !== undefined) {
+      const beside = [...longest(startingAt(tag.to).filter(isTable)), ...nearestBefore(tag.from)];
+      const owner = beside.find(({ table }) => tags.some((other) => other.from === tag.from && other.to === tag.to && other.table === table && other.meanings[0]?.kind === tag.meanings[0]?.kind && other.cost < tag.cost + 0.5));
+      return owner && owner.table !== tag.table ? { ...tag, cost: tag.cost + COST.neighbourHasItsOwn } : tag;
+    }
     if (!isColumn(tag)) return tag;
     const span = `${tag.from} ${tag.to}`;
     const before = ownersBefore(tag.from);
     const owners = owned.get(span) ?? (before.length ? before : ownersAfter(tag.to)).map(({ table }) => table);
     owned.set(span, owners);
-    if (owners.length === 0 || owners.includes(tag.table)) return tag;
+    if (owners.length === 0) {
+      const rivalOf = ({ table }: Tag): boolean => table !== tag.table && tags.some((other) => other.from === tag.from && other.to === tag.to && other.table === table && isColumn(other) && other.cost < tag.cost + 0.3);
+      const nearest = nearestBefore(tag.from);
+      return nearest.length > 0 && nearest.every(rivalOf) ? { ...tag, cost: tag.cost + COST.neighbourHasItsOwn } : tag;
+    }
+    if (owners.includes(tag.table)) return tag;
     const hasOwn = tags.some((other) => other.from === tag.from && other.to === tag.to && isColumn(other) && owners.includes(other.table) && other.cost < tag.cost + 0.8);
     const [meaning] = tag.meanings;
     const pointsAtOwner = meaning?.kind === 'term' && owners.includes(schema.referenceOf(meaning.expr)?.to.table);

@@ -6,7 +6,7 @@ import { DESTINATION_WORDS, ORIGIN_WORDS } from '../words/column-names.ts';
 import { meaningTag, type Tag } from './tag.ts';
 
 const LONGEST_VALUE = 16;
-const COST = { grammarWord: 1.3, gerund: 0.6, pointedAt: -0.2, everydayWord: 0.6, shortWord: 0.9, digits: 0.7, otherCase: 0.15, freeText: 0.25, yesOrNo: 0.6 };
+const COST = { grammarWord: 1.3, gerund: 0.6, pointedAt: -0.2, everydayWord: 0.9, shortWord: 0.9, digits: 0.7, otherCase: 0.15, freeText: 0.25, yesOrNo: 0.6 };
 
 /** Cells named in the question. `others` are the tags found so far, which a value has to compete with. */
 export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, others: Tag[]): Tag[] {
@@ -37,7 +37,7 @@ export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, o
         if (match.how === 'form' && said.endsWith('ing')) extra += COST.gerund;
         if (!/\p{L}/u.test(said)) extra += COST.digits;
         else if (facts?.role === 'flag') extra += COST.yesOrNo;
-        else if (isGrammar(from, to)) extra += shouted ? -COST.otherCase : COST.grammarWord * (cheap.some((tag) => tag.from === from && tag.meanings.length) ? 0.3 : 1);
+        else if (isGrammar(from, to)) extra += shouted ? -COST.otherCase : COST.grammarWord * (cheap.some((tag) => tag.from === from && (tag.meanings.length > 0 || (tag.cost > 0.07 && said.length > 3 && facts?.role === 'category'))) ? 0.05 : 1);
         else if (said.length < 3 && !shouted && !hasChinese(said) && !/\d/.test(said)) extra += COST.shortWord;
         if (match.how !== 'exact' && !shouted && (said.length < 3 || isGrammar(from, to)) && !hasChinese(said)) continue;
         if (isPointedAt(match.column.column, tokens.slice(Math.max(0, from - 3), from), lexicon)) extra += COST.pointedAt;

@@ -3,7 +3,7 @@ abbr|abbrev: abbreviation; abs: absolute; acc: account|accuracy; accel: accelera
 acq: acquisition; act: actual|activity; actv: active; addr|adr: address; adj: adjusted; adm: admission
 admin: administrator|administration; agg: aggregate; agt: agent; alloc: allocation; alt: altitude|alternative
 amt|amnt: amount; ann: annual; app: application; appl: application|applicant; appr: approval; approx: approximate
-ww: worldwide; appt: appointment; apt: apartment; arr: arrival|annual recurring revenue; asgn: assignment; assoc: association|associate
+ww: worldwide; ha: hectare; appt: appointment; apt: apartment; arr: arrival|annual recurring revenue; asgn: assignment; assoc: association|associate
 asst: assistant; att: attendance|attempt; attr: attribute; auth: author|authorization; avail: available; ave: average|avenue
 avg: average; bal|blnc: balance; bday: birthday; bdate: birth date; bene: beneficiary; bgt|bdgt: budget; biz: business
 bldg: building; bk: book|bank; brd: brand; bu: business unit; cal: calorie|calendar; calc: calculated; camp|cmpgn: campaign

@@ -4,7 +4,7 @@ headcount|workforce|colleague|coworker: employee; hire|new hire|joiner|starter: 
 earner: salary|income|employee; spender: amount|revenue|customer; performer: performance|rating; payroll: salary|pay
 account: customer|company; customer: account|user|member|guest; user: customer|member|account; buyer|patron|diner: customer|guest
 rep|representative: salesperson|agent|employee; agent: assignee|salesperson; owner: assignee|salesperson; author: creator|user
-home|house|property: listing; licence|license: seat; realtor: agent; asking price: list price|price; geo: country; country: geo|origin|nationality
+payout: paid amount|payment; home|house|property: listing; licence|license: seat; realtor: agent; asking price: list price|price; geo: country; country: geo|origin|nationality
 citizen|resident|inhabitant: population; kid|child: student|dependent; teacher: professor|faculty; professor: teacher|faculty
 unit|piece|copy: quantity; volume: quantity; item: quantity|product; sku: product|product id; offering: product|service
 money|dollar|cash: amount|revenue|price|cost|salary; amount: revenue|total|value|quantity|price
@@ -19,13 +19,13 @@ category: class|group|segment|genre|department; type|kind: class|genre|category|
 group: category|segment|team; segment: category|tier; team: department|group; function|org|unit: department; division: region
 seniority: level|tenure|experience; grade: rating|level; rank: level|position; tenure: experience; job|work: job title|occupation
 location|place|where: city|country|region|state|address|store|office|venue; geography|geo: region|country|state|city
-area: region|district|neighborhood|location; market: region|country|segment; region: state|province|continent|district
+area: region|district|neighborhood|location; market: region|country|segment; region: continent|district
 city: location|hometown; country: nationality|origin|citizenship; nationality: country|origin; origin: country|nationality
 office|site: location|branch|city; branch: store|location; store: branch|location; hometown: city; residence|home: address|city
-source: channel|medium|referrer; channel: source|medium|platform; platform: device|channel|operating system; medium: channel
+source: channel|medium|referrer; channel: source|medium|platform; platform: channel|operating system; medium: channel
 name: title|full name|first name|last name|label; title: name|subject|headline; subject: title|category; topic: category
 contact|contact detail|contact information: phone|email|address; number: id|code; code: id; id: code|number|key
-detail|information: description; outcome|result: status; stage: status; status: stage|outcome|result; reason: description|category
+detail|information: description; outcome|result: status; stage: status; status: stage|outcome|result
 score: rating|grade|mark; rating: score|grade|review; star|review|feedback: rating|score; grade|mark: score
 happiness|sentiment: satisfaction|rating; satisfaction: rating|score; importance: priority; severity: priority; priority: severity
 popularity: vote|view|rating|play; quality: rating|score; performance: rating|score; traffic: visit|session|page view|visitor

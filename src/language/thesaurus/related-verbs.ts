@@ -30,7 +30,7 @@ aged: age; live|reside: city|address|country|state|location|residence|population
 locate|based|situate: location|city|country|address|region|state; headquartered: headquarters; belong: category|group|owner
 call|named|known as: name|title; titled|entitled: title|name; speak|spoke|spoken: language; marry|married: marital status|spouse
 weigh: weight; measure: measurement|length|size; hold|seat|accommodate: capacity; cover: area|coverage; colored|coloured: color
-found|founded|establish: founded|founding year|year established|founder; build|built|construct: year built|construction year|builder
+found|founded|establish: founded|founder|founding year|year established; build|built|construct: year built|construction year|builder
 launch|release|come out|came out|debut|premiere: release date|release year|launch date|year; air: air date
 publish: publication date|publisher|year; write|wrote|written: author|writer; direct: director; star|act: actor|cast
 sing|sang|sung: singer|artist; compose: composer; paint: painter|artist; design: designer; develop: developer

@@ -1,10 +1,10 @@
 import type { WordTable } from './word-table.ts';
 
-const GRAIN_WORDS = { year: '年|年份|年度', quarter: '季度|季', month: '月|月份|个月', week: '周|星期', day: '天|日', hour: '小时' } as const;
+const GRAIN_WORDS = { year: '年|年份|年度', quarter: '季度|季', month: '月|月份|个月', week: '周|星期', day: '天|日|日子', hour: '小时' } as const;
 const GRAIN_ADVERBS = { year: '逐年|历年|年度', quarter: '逐季|逐季度', month: '逐月|月度', week: '逐周|周度', day: '逐日|日度', hour: '逐小时' } as const;
 
 const MEANINGS: WordTable['meanings'] = [
-  ['总|总计|合计|总和|总额|之和|加起来|加总|汇总|求和|总量|总的|总金额', { kind: 'aggregate', fn: 'sum' }],
+  ['总|总计|合计|总和|总额|之和|加起来|加总|汇总|求和|总量|总的', { kind: 'aggregate', fn: 'sum' }],
   ['平均|平均值|均值|平均数|均|平均水平', { kind: 'aggregate', fn: 'mean' }],
   ['中位数|中位值|中值|中位', { kind: 'aggregate', fn: 'median' }],
   ['分位数|百分位数|百分位|分位', { kind: 'aggregate', fn: 'percentile' }],
@@ -19,8 +19,10 @@ const MEANINGS: WordTable['meanings'] = [
   ['最低|最小|最短', { kind: 'extreme', end: 'low', sense: 'value' }],
   ['最大值|最高值|峰值', { kind: 'extreme', end: 'high', sense: 'bound' }],
   ['最小值|最低值', { kind: 'extreme', end: 'low', sense: 'bound' }],
-  ['前|排名前|排前|第一|排名第一|排第一|排在前', { kind: 'extreme', end: 'high', sense: 'rank' }],
-  ['后|排名后|倒数|垫底|倒数第一', { kind: 'extreme', end: 'low', sense: 'rank' }],
+  ['前|排名前|排前|排在前', { kind: 'extreme', end: 'high', sense: 'rank', needsCount: true }],
+  ['第一|排名第一|排第一', { kind: 'extreme', end: 'high', sense: 'rank' }],
+  ['后|排名后|倒数', { kind: 'extreme', end: 'low', sense: 'rank', needsCount: true }],
+  ['垫底|倒数第一', { kind: 'extreme', end: 'low', sense: 'rank' }],
   ['最好|最佳|表现最好', { kind: 'extreme', end: 'high', sense: 'rank', judges: true }],
   ['最差|最糟|表现最差', { kind: 'extreme', end: 'low', sense: 'rank', judges: true }],
   ['关系', { kind: 'against' }],
@@ -112,6 +114,7 @@ const LINKS: WordTable['links'] = [
   ['和|与|及|以及|跟|且|并且|而且|并|同|还有|但|但是', ['and']],
   ['或|或者|还是', ['or']],
   ['同时|既|又', ['both']],
+  ['比', ['than']],
   ['对比|比较|相比|比|比起来|对比一下|比一比', ['compare']],
   ['即|也就是', ['gloss']],
   ['哪|哪个|哪些|有哪些|是哪个|是哪些|哪几个|哪一个|什么|哪种|哪位|哪家|哪一|哪几', ['which']],
@@ -130,7 +133,7 @@ const LINKS: WordTable['links'] = [
   ['谢谢|多谢|感谢', ['thanks']],
   ['帮助|你能做什么|怎么用|我能问什么', ['help']],
   [
-    `请|请问|麻烦|帮我|帮忙|我|我们|你|想|要|想知道|了解|了解下|想了解|问下|问一下|说说|瞧瞧|帮|一下子|知道|告诉我|给我|查|查询|查看|看|看看|看下|查下|一下|显示|展示|统计|计算|算|算算|求|找出|找|给出|列|输出|做|生成|来|
+    `请|请问|麻烦|帮我|帮忙|我|我们|你|想|要|想知道|把|将|后|之后|往|发往|出来|列出来|多重|多远|了解|了解下|想了解|问下|问一下|说说|瞧瞧|帮|一下子|知道|告诉我|给我|查|查询|查看|看|看看|看下|查下|一下|显示|展示|统计|计算|算|算算|求|找出|找|给出|列|输出|做|生成|来|
     了|吗|啊|吧|呀|过|着|得|地|都|就|已|已经|目前|当前|到底|大概|能|可以|能否|多大|多高|多久|多长|多长时间|怎么样|如何|怎样|
     个|位|名|家|件|台|次|笔|单|条|项|人次|份|张|辆|间|套|门|款|元|以外|之外|外|数据|表|表里|情况|结果|进行|一个|一张|出|成`,
     [],

@@ -17,11 +17,11 @@ export const AVERAGED_WORDS = set(`
   temperature temp speed velocity pressure humidity wind height length width depth size duration latitude longitude
   lat lon lng elevation altitude expectancy per margin salary wage tenure experience satisfaction probability density
   bmi gpa mpg ph horsepower acceleration displacement cylinder efficiency utilization utilisation occupancy min max
-  minimum maximum high low open close delay latency wait time minute second day month year star nps csat ctr cpc roi
+  minimum maximum high low open close delay latency wait time day month year response transit lead handling resolution runtime star nps csat ctr cpc roi
   yield apr limit share bedroom bathroom floor sqft area stay rent cholesterol glucose pulse quality accuracy`);
 
 /** These add up, whatever else the name holds. */
-export const SUMMED_WORDS = set('downtime overtime uptime worked usage paid revenue sale quantity qty total sold spend spent profit population count amount');
+export const SUMMED_WORDS = set('outage absent downtime overtime uptime worked usage paid revenue sale quantity qty total sold spend spent profit population count amount');
 
 /** Levels add up across things, but not across time. */
 export const LEVEL_WORDS = set('population balance headcount inventory stock');
@@ -76,7 +76,7 @@ export const YES_NO_PAIRS: [yes: string, no: string][] = [
 
 /** Chinese names have no spaces, so these are matched as endings. */
 export const CHINESE_ENDINGS = {
-  id: /(编号|单号|代码|编码|工号|学号|号|ID)$/i,
+  id: /(编号|单号|代码|编码|工号|学号|号|(?<=\p{sc=Han})(ID|id))$/u,
   averaged: /(率|价|分|龄|温度|气温|比|均|时长|天数|等级|工资|薪|面积|身高|体重|速度)/,
   counting: /(数量|销量|人数|件数|次数|量|数)$/,
   year: /^(年|年份|年度)$/,
