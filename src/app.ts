@@ -42,7 +42,8 @@ export function createApp(config: Config, { ephemeral, today }: AppOptions = {})
     tools,
     calendar: () => ({ today: today ?? localDate(), fiscalYearStart: config.fiscalYearStart }),
     plannerFor(catalog) {
-      const planner = planners.get(catalog) ?? createPlanner({ catalog, frames: ANALYSES.map(frameOf), joins: config.joins });
+      const planner =
+        planners.get(catalog) ?? createPlanner({ catalog, frames: ANALYSES.map(frameOf), joins: config.joins });
       planners.set(catalog, planner);
       return planner;
     },

@@ -22,7 +22,7 @@ import type { ToolResult } from '../tools/define-tool.ts';
 import { invoke, type Registry } from '../tools/invoke.ts';
 import { LessonBook } from './lesson-book.ts';
 import { mergeLoadOptions, openSources } from './open-sources.ts';
-import { type Memory, questionsToReplay, remember } from './recall.ts';
+import { type Memory, questionsToReplay, type Replayed, remember } from './recall.ts';
 import type { Session, TurnOptions } from './session.ts';
 import { type Outcome, Turn } from './turn.ts';
 
@@ -46,18 +46,21 @@ export class Conversation implements Session {
   private readonly owner: string;
   private readonly shownNotes: Set<string>;
   private lastEventId: string | null;
-  private unreplayed: string[];
+  private unreplayed: Replayed[];
   private memory: Memory = {};
   private language: Language;
 
-  constructor(services: Services, { sources, id = randomUUID(), owner, history = [] }: SessionOptions & { owner: string }) {
+  constructor(
+    services: Services,
+    { sources, id = randomUUID(), owner, history = [] }: SessionOptions & { owner: string },
+  ) {
     this.services = services;
     this.sources = sources;
     this.id = id;
     this.owner = owner;
     this.lastEventId = history.at(-1)?.id ?? null;
     this.unreplayed = questionsToReplay(history);
-    this.language = this.unreplayed.some(hasChinese) ? 'zh' : 'en';
+    this.language = this.unreplayed.some(({ question }) => hasChinese(question)) ? 'zh' : 'en';
     this.shownNotes = new Set(history.flatMap((event) => (event.type === 'answer' ? event.answer.notes : [])));
   }
 
@@ -68,19 +71,30 @@ export class Conversation implements Session {
 
   async suggestions(language: Language = 'en'): Promise<string[]> {
     const { catalog } = await this.workspace();
-    return openingQuestions(this.services.plannerFor(catalog), this.services.config.ui.maxSuggestions, this.planOptions(catalog, language));
+    return openingQuestions(
+      this.services.plannerFor(catalog),
+      this.services.config.ui.maxSuggestions,
+      this.planOptions(catalog, language),
+    );
   }
 
   ask(text: string, options: TurnOptions = {}): Promise<Answer> {
     return this.take('planner', options, (turn) => {
       turn.emit({ type: 'question', text });
-      if (this.sources.length === 0) throw new Problem({ code: 'no_data', message: 'There is no data to ask about.', hint: 'Name a file with --data.' });
+      if (this.sources.length === 0)
+        throw new Problem({
+          code: 'no_data',
+          message: 'There is no data to ask about.',
+          hint: 'Name a file with --data.',
+        });
       return replanning(() => this.answer(text, turn));
     });
   }
 
   run(call: ToolCall, options: TurnOptions = {}): Promise<Answer> {
-    return this.take('tool', options, (turn) => replanning(async () => ({ result: await this.call(call, await this.workspace(turn.work), turn, 'en') })));
+    return this.take('tool', options, (turn) =>
+      replanning(async () => ({ result: await this.call(call, await this.workspace(turn.work), turn, 'en') })),
+    );
   }
 
   private async take(by: Answer['by'], options: TurnOptions, act: (turn: Turn) => Promise<Outcome>): Promise<Answer> {
@@ -92,22 +106,30 @@ export class Conversation implements Session {
 
   private async answer(text: string, turn: Turn): Promise<Outcome> {
     let workspace = await this.workspace(turn.work);
-    for (const question of this.unreplayed) this.memory = remember(this.memory, await this.plan(question, workspace, turn));
+    for (const { question, wasAnswered } of this.unreplayed)
+      this.memory = remember(this.memory, await this.plan(question, workspace, turn, wasAnswered));
     this.unreplayed = [];
     const choice = this.memory.choices && pickChoice(text, this.memory.choices);
     const question = choice?.question ?? text;
     this.language = languageOf(question, workspace.catalog) ?? this.language;
     const notes = choice ? this.settle(choice, workspace.catalog) : [];
     if (choice?.dateOrder) workspace = await this.workspace(turn.work);
-    const verdict = await this.plan(question, workspace, turn);
+    const verdict = await this.plan(question, workspace, turn, choice?.confirms);
     const result = await this.actOn(verdict, workspace, turn);
     this.memory = remember(this.memory, verdict);
-    return { result: { ...result, notes: [...notes, ...(result.notes ?? [])] }, followUp: verdict.outcome === 'call' ? verdict.followUp : undefined, completes: choice?.question };
+    return {
+      result: { ...result, notes: [...notes, ...(result.notes ?? [])] },
+      followUp: verdict.outcome === 'call' ? verdict.followUp : undefined,
+      completes: choice?.question,
+    };
   }
 
   /** A large table's values are known from a sample only, so a word is searched for before it counts as unknown. */
-  private async plan(question: string, workspace: Workspace, turn: Turn): Promise<Verdict> {
-    const attempt = (): Verdict => this.services.plannerFor(workspace.catalog).plan(question, this.planOptions(workspace.catalog, this.language));
+  private async plan(question: string, workspace: Workspace, turn: Turn, isConfirmed?: boolean): Promise<Verdict> {
+    const attempt = (): Verdict =>
+      this.services
+        .plannerFor(workspace.catalog)
+        .plan(question, { ...this.planOptions(workspace.catalog, this.language), isConfirmed });
     const verdict = attempt();
     if (!('unknown' in verdict) || !verdict.unknown) return verdict;
     const found = await workspace.findValues(verdict.unknown, turn.work);
@@ -119,39 +141,66 @@ export class Conversation implements Session {
   private async actOn(verdict: Verdict, workspace: Workspace, turn: Turn): Promise<ToolResult> {
     const { language, services } = this;
     const say = MESSAGES[language];
-    const opening = (count: number): string[] => openingQuestions(services.plannerFor(workspace.catalog), count, this.planOptions(workspace.catalog, language));
+    const opening = (count: number): string[] =>
+      openingQuestions(services.plannerFor(workspace.catalog), count, this.planOptions(workspace.catalog, language));
     switch (verdict.outcome) {
       case 'call': {
         const result = await this.call(verdict.call, workspace, turn, language);
-        const suggestions = result.suggestions?.length ? result.suggestions : nextQuestions(services.plannerFor(workspace.catalog), verdict.intent, this.planOptions(workspace.catalog, language));
+        const suggestions = result.suggestions?.length
+          ? result.suggestions
+          : nextQuestions(
+              services.plannerFor(workspace.catalog),
+              verdict.intent,
+              this.planOptions(workspace.catalog, language),
+            );
         return { ...result, notes: [...verdict.notes, ...(result.notes ?? [])], suggestions };
       }
       case 'ask':
         return { status: 'clarify', text: verdict.text, suggestions: verdict.choices.map(({ shown }) => shown) };
       case 'decline':
-        return { status: 'declined', text: verdict.text, suggestions: opening(SUGGESTED_WHEN_DECLINING), notes: this.loadNotes(workspace.catalog, []) };
+        return {
+          status: 'declined',
+          text: verdict.text,
+          suggestions: opening(SUGGESTED_WHEN_DECLINING),
+          notes: this.loadNotes(workspace.catalog, []),
+        };
       case 'chat':
         return { text: verdict.text, suggestions: opening(services.config.ui.maxSuggestions) };
       case 'learn':
         this.lessons(workspace.catalog).learn(verdict.lesson);
         return { text: verdict.text };
       case 'forget':
-        return this.lessons(workspace.catalog).forget(verdict.phrase) ? { text: say.forgotten(verdict.phrase) } : { status: 'declined', text: say.inConfig(verdict.phrase) };
+        return this.lessons(workspace.catalog).forget(verdict.phrase)
+          ? { text: say.forgotten(verdict.phrase) }
+          : { status: 'declined', text: say.inConfig(verdict.phrase) };
     }
   }
 
   private async call(call: ToolCall, workspace: Workspace, turn: Turn, language: Language): Promise<ToolResult> {
     const { tools, config, calendar } = this.services;
     turn.emit({ type: 'tool_call', ...call });
-    const context = { ...turn.work, caller: { owner: this.owner }, workspace, calendar: calendar(), language, maxRows: turn.maxRows };
+    const context = {
+      ...turn.work,
+      caller: { owner: this.owner },
+      workspace,
+      calendar: calendar(),
+      language,
+      maxRows: turn.maxRows,
+    };
     const result = await invoke(tools, call, context, config.timeoutSeconds);
-    const named = [...tablesOf(Object.values(call.args)), ...(typeof call.args.table === 'string' ? [call.args.table] : [])];
+    const named = [
+      ...tablesOf(Object.values(call.args)),
+      ...(typeof call.args.table === 'string' ? [call.args.table] : []),
+    ];
     return { ...result, notes: [...new Set([...(result.notes ?? []), ...this.loadNotes(workspace.catalog, named)])] };
   }
 
   /** The load report of the tables in use, each line once in a conversation. */
   private loadNotes({ tables }: Catalog, named: string[]): string[] {
-    const notes = tables.filter(({ name }) => named.length === 0 || named.includes(name)).flatMap((table) => table.notes).filter((note) => !this.shownNotes.has(note));
+    const notes = tables
+      .filter(({ name }) => named.length === 0 || named.includes(name))
+      .flatMap((table) => table.notes)
+      .filter((note) => !this.shownNotes.has(note));
     for (const note of notes) this.shownNotes.add(note);
     return [...new Set(notes)];
   }
@@ -161,7 +210,11 @@ export class Conversation implements Session {
     const { loadOptions } = this.services.store;
     const source = catalog.tables.find(({ name }) => name === dateOrder?.column.table)?.source;
     if (dateOrder && source !== undefined) {
-      loadOptions.set(this.owner, source, mergeLoadOptions(loadOptions.get(this.owner, source) ?? {}, { date_order: dateOrder.order }));
+      loadOptions.set(
+        this.owner,
+        source,
+        mergeLoadOptions(loadOptions.get(this.owner, source) ?? {}, { date_order: dateOrder.order }),
+      );
     }
     if (!lesson) return [];
     this.lessons(catalog).learn(lesson);
@@ -173,15 +226,25 @@ export class Conversation implements Session {
   }
 
   private planOptions(catalog: Catalog, language: Language): PlanOptions {
-    return { calendar: this.services.calendar(), language, lessons: this.lessons(catalog).all(), previous: this.memory.intent };
+    return {
+      calendar: this.services.calendar(),
+      language,
+      lessons: this.lessons(catalog).all(),
+      previous: this.memory.intent,
+    };
   }
 }
 
 /** An English question may name Chinese columns, and "2024?" is in no language at all. */
 function languageOf(question: string, { tables }: Catalog): Language | undefined {
-  const names = tables.flatMap(({ name, columns }) => [name, ...columns.map((column) => column.name)]).filter(hasChinese);
+  const names = tables
+    .flatMap(({ name, columns }) => [name, ...columns.map((column) => column.name)])
+    .filter(hasChinese);
   const own = names.reduce((rest, name) => rest.replaceAll(name, ' '), question);
-  const [characters, words] = [/\p{sc=Han}/gu, /\b[a-z]{2,}\b/gi].map((pattern) => own.match(pattern)?.length ?? 0) as [number, number];
+  const [characters, words] = [/\p{sc=Han}/gu, /\b[a-z]{2,}\b/gi].map((pattern) => own.match(pattern)?.length ?? 0) as [
+    number,
+    number,
+  ];
   if (characters + words === 0) return hasChinese(question) ? 'zh' : undefined;
   return characters >= words ? 'zh' : 'en';
 }

@@ -23,10 +23,16 @@ export class LessonBook {
     const stored = this.stored();
     const configured = this.catalog.tables.flatMap(({ name: table }) => {
       const { synonyms = {}, metrics = {} } = Object.hasOwn(this.tables, table) ? (this.tables[table] ?? {}) : {};
-      const lessons = (kind: Lesson['kind'], entries: Record<string, string>): Lesson[] => Object.entries(entries).map(([phrase, meaning]) => ({ kind, table, phrase, meaning }));
+      const lessons = (kind: Lesson['kind'], entries: Record<string, string>): Lesson[] =>
+        Object.entries(entries).map(([phrase, meaning]) => ({ kind, table, phrase, meaning }));
       return [...lessons('synonym', synonyms), ...lessons('metric', metrics)];
     });
-    return [...configured.filter(({ phrase }) => !stored.some((lesson) => keyOfPhrase(lesson.phrase) === keyOfPhrase(phrase))), ...stored];
+    return [
+      ...configured.filter(
+        ({ phrase }) => !stored.some((lesson) => keyOfPhrase(lesson.phrase) === keyOfPhrase(phrase)),
+      ),
+      ...stored,
+    ];
   }
 
   learn(lesson: Lesson): void {
@@ -38,7 +44,9 @@ export class LessonBook {
 
   /** Returns whether there was anything to forget. */
   forget(phrase: string, exceptId?: string): boolean {
-    const matching = this.stored().filter((lesson) => keyOfPhrase(lesson.phrase) === keyOfPhrase(phrase) && lesson.id !== exceptId);
+    const matching = this.stored().filter(
+      (lesson) => keyOfPhrase(lesson.phrase) === keyOfPhrase(phrase) && lesson.id !== exceptId,
+    );
     for (const { id } of matching) this.store.lessons.remove(this.owner, id);
     return matching.length > 0;
   }

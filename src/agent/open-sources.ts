@@ -5,15 +5,26 @@ import type { DataLayer, Work, Workspace } from '../data/workspace.ts';
 import type { LoadOptions, SourceSpec } from '../protocol/load-options.ts';
 
 /** Opens sources with each file's overrides: what the user settled earlier, then the config, then this run's own. */
-export async function openSources(data: DataLayer, sources: SourceSpec[], stored: Map<string, LoadOptions>, tables: Config['tables'], work?: Work): Promise<Workspace> {
+export async function openSources(
+  data: DataLayer,
+  sources: SourceSpec[],
+  stored: Map<string, LoadOptions>,
+  tables: Config['tables'],
+  work?: Work,
+): Promise<Workspace> {
   const configured = Object.entries(tables).filter(([, { load }]) => load);
   const overrides: SourceSpec[] = [];
   for (const { location, options } of stored.size + configured.length > 0 ? sources : []) {
     for (const { path } of await locateFiles(location)) {
       const stem = basename(path).replace(/\.[^.]+(\.gz)?$/i, '');
-      const named = configured.filter(([table]) => table === stem || (/\.xlsx$/i.test(path) && table.startsWith(`${stem}_`)));
-      const layers = [stored.get(dirname(path)), stored.get(path), ...named.map(([, { load }]) => load)].filter((layer) => layer !== undefined);
-      if (layers.length > 0) overrides.push({ location: path, options: [...layers, options ?? {}].reduce(mergeLoadOptions) });
+      const named = configured.filter(
+        ([table]) => table === stem || (/\.xlsx$/i.test(path) && table.startsWith(`${stem}_`)),
+      );
+      const layers = [stored.get(dirname(path)), stored.get(path), ...named.map(([, { load }]) => load)].filter(
+        (layer) => layer !== undefined,
+      );
+      if (layers.length > 0)
+        overrides.push({ location: path, options: [...layers, options ?? {}].reduce(mergeLoadOptions) });
     }
   }
   return data.open([...sources, ...overrides], work);

@@ -10,21 +10,22 @@ export function remember(memory: Memory, verdict: Verdict): Memory {
   return { intent: memory.intent, choices: verdict.outcome === 'ask' ? verdict.choices : undefined };
 }
 
+export type Replayed = { question: string; wasAnswered: boolean };
+
 /**
  * The questions to plan again so as to know where a stored conversation stands: the last one that stood by itself,
  * its follow-ups, and a question still open. The planner's own forms thus never need to be stored.
  */
-export function questionsToReplay(history: Event[]): string[] {
-  let chain: string[] = [];
-  let open: string[] = [];
+export function questionsToReplay(history: Event[]): Replayed[] {
+  let chain: Replayed[] = [];
+  let open: Replayed[] = [];
   let question: string | undefined;
   for (const event of history) {
     if (event.type === 'question') question = event.text;
     if (event.type !== 'answer' || question === undefined) continue;
-    const text = event.completes ?? question;
-    const wasPlanned = event.followUp !== undefined;
-    if (wasPlanned) chain = event.followUp ? [...chain, text] : [text];
-    open = !wasPlanned && event.answer.status === 'clarify' ? [text] : [];
+    const turn = { question: event.completes ?? question, wasAnswered: event.followUp !== undefined };
+    if (turn.wasAnswered) chain = event.followUp ? [...chain, turn] : [turn];
+    open = !turn.wasAnswered && event.answer.status === 'clarify' ? [turn] : [];
     question = undefined;
   }
   return [...chain, ...open];

@@ -31,7 +31,13 @@ export class Turn {
 
   emit(body: EventBody): void {
     const id = randomUUID();
-    this.options.onEvent?.({ ...body, id, parentId: this.lastEventId, conversationId: this.conversationId, at: new Date().toISOString() });
+    this.options.onEvent?.({
+      ...body,
+      id,
+      parentId: this.lastEventId,
+      conversationId: this.conversationId,
+      at: new Date().toISOString(),
+    });
     // Progress is never stored, so nothing may hang from it.
     if (body.type !== 'progress') this.lastEventId = id;
   }
@@ -46,7 +52,17 @@ export class Turn {
       outcome = { result: { status: 'failed', text } };
     }
     const { status = 'answered', text, reading, sql, artifacts = [], notes = [], suggestions = [] } = outcome.result;
-    const answer: Answer = { status, text, by, reading, sql, artifacts, notes, suggestions, ms: Math.round(performance.now() - this.started) };
+    const answer: Answer = {
+      status,
+      text,
+      by,
+      reading,
+      sql,
+      artifacts,
+      notes,
+      suggestions,
+      ms: Math.round(performance.now() - this.started),
+    };
     this.emit({ type: 'answer', answer, followUp: outcome.followUp, completes: outcome.completes });
     return answer;
   }

@@ -11,4 +11,16 @@ import { queryTool } from './query/query.ts';
 import { runQuery } from './run-query/run-query.ts';
 import { spread } from './spread/spread.ts';
 
-export const ANALYSES: Tool[] = [queryTool, runQuery, listTables, listColumns, overview, profileColumn, missingValues, spread, correlate, columnGrid, assessDataset];
+export const ANALYSES: Tool[] = [
+  queryTool,
+  runQuery,
+  listTables,
+  listColumns,
+  overview,
+  profileColumn,
+  missingValues,
+  spread,
+  correlate,
+  columnGrid,
+  assessDataset,
+];

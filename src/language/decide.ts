@@ -1,10 +1,12 @@
-import type { Expr } from '../protocol/query.ts';
+import { describeQuery } from '../query/describe.ts';
+import { isDoubtful } from './doubt.ts';
+import type { Expr, Query } from '../protocol/query.ts';
 import { columnsOf, nodesOf, replaceIn, same, unique } from './expressions.ts';
 import type { Obstacle } from './impasse.ts';
 import type { Lexicon } from './lexicon/lexicon.ts';
 import type { Schema } from './lexicon/schema.ts';
-import type { Messages } from './messages.ts';
-import { isDecisive, MARGIN, MOST_STRAIN, type Reading } from './read.ts';
+import { MESSAGES, type Messages } from './messages.ts';
+import { isDecisive, MARGIN, MOST_STRAIN, type Reading, type Setting } from './read.ts';
 import type { Lattice } from './tagging/lattice.ts';
 import type { Tag } from './tagging/tag.ts';
 import { explainUnknown, reworded } from './unknown-words.ts';
@@ -12,12 +14,11 @@ import type { Choice, Verdict } from './verdict.ts';
 
 type Call = Extract<Reading, { outcome: 'call' }>;
 
-/** A plan that needed this much stretching to assemble is wrong about as often as right. */
-const MOST_ODDITY = 1;
 const MOST_CHOICES = 3;
 
 /** Answers when one plan accounts for every word and clears the margin; otherwise asks, or says what is in the way. */
-export function decide(readings: Reading[], lattice: Lattice, lexicon: Lexicon, say: Messages): Verdict {
+export function decide(readings: Reading[], lattice: Lattice, lexicon: Lexicon, setting: Setting): Verdict {
+  const say = MESSAGES[setting.language];
   const [plainest] = readings;
   const best = readings.find(isDecisive);
   if (!plainest) return { outcome: 'decline', text: say.unclear };
@@ -32,9 +33,8 @@ export function decide(readings: Reading[], lattice: Lattice, lexicon: Lexicon, 
       return topic ? { outcome: 'chat', text: say[topic] } : { outcome: 'decline', text: say.nothingAsked };
     }
     case 'call': {
-      if (best.oddity >= MOST_ODDITY) return { outcome: 'decline', text: say.unclear };
       const rivals = readings.filter((reading): reading is Call => reading.outcome === 'call' && reading.cost - best.cost < MARGIN);
-      return askWhichColumn(best, rivals, lattice, lexicon.schema, say) ?? askDateOrder(best, lattice, lexicon.schema, say) ?? accept(best, lattice, say);
+      return askWhichColumn(best, rivals, lattice, lexicon.schema, say) ?? askDateOrder(best, lattice, lexicon.schema, say) ?? askToConfirm(best, readings, lattice, setting) ?? accept(best, lattice, say);
     }
     default:
       return { outcome: 'decline', text: say.unclear };
@@ -51,6 +51,16 @@ function accept({ call, intent, followUp, remarks, path }: Call, lattice: Lattic
   const isByYear = nodesOf([intent.groups, intent.filters]).some((node) => node.kind === 'period' || node.kind === 'during');
   const remarked = remarks.flatMap((remark) => (remark.about === 'onlyWithSome' ? [say.onlyWithSome(remark.table, remark.of)] : isByYear ? [] : [say.everyYear]));
   return { outcome: 'call', call, intent, followUp, notes: unique([...corrections, ...standIns, ...remarked]) };
+}
+
+/** A doubtful plan is shown in words before it is run, so that nobody takes it for the answer unread. */
+function askToConfirm(best: Call, readings: Reading[], { question }: Lattice, setting: Setting): Verdict | undefined {
+  const { schema, calendar, language, isConfirmed } = setting;
+  const query = best.call.args.query as Query | undefined;
+  if (isConfirmed || !query || !isDoubtful(best, readings, schema)) return undefined;
+  const say = MESSAGES[language];
+  const reading = describeQuery(query, { catalog: schema.catalog, calendar, language });
+  return { outcome: 'ask', text: say.confirm(reading), choices: [{ shown: say.yes, label: say.yes, question, confirms: true }] };
 }
 
 function askWhichColumn(best: Call, rivals: Call[], lattice: Lattice, schema: Schema, say: Messages): Verdict | undefined {

@@ -1,45 +1,75 @@
 import type { Query } from '../protocol/query.ts';
-import { nodesOf } from './expressions.ts';
+import { nodesOf, same } from './expressions.ts';
 import type { Schema } from './lexicon/schema.ts';
 import type { Reading } from './read.ts';
 
 type Call = Extract<Reading, { outcome: 'call' }>;
 
-/** Signs that a plan which accounts for every word may still not be what was meant. None is a word of any schema. */
-export function signsOfDoubt(best: Call, readings: Reading[], schema: Schema) {
-  const { tags } = best.path;
+/**
+ * A logistic model of a plan being wrong though it accounts for every word. The weights were fitted on practice
+ * questions and checked on databases left out of the fit. No sign is a word of any schema.
+ */
+const WEIGHTS = {
+  strain: 0.1,
+  tables: 0.25,
+  oddity: 1.25,
+  detour: 1.4,
+  closeRival: 0.65,
+  droppedTables: 0.65,
+  impliedTime: 0.4,
+  joins: 0.2,
+  farFigure: 0.45,
+  otherLinks: 1.15,
+  verbs: 0.15,
+  length: 0.21,
+  sentences: -0.5,
+  subqueries: 0.25,
+  textAsNumber: 1,
+  distinctCounts: 0.4,
+  alternatives: 0.9,
+  followUp: -0.45,
+};
+const BIAS = -3.1;
+const MOST_RISK = 0.2;
+/** A plan that needed this much stretching to assemble is wrong about as often as right. */
+const MOST_ODDITY = 1;
+const MANY_TABLES = 12;
+
+/** Whether the user should confirm a reading before it is answered. */
+export function isDoubtful(best: Call, readings: Reading[], schema: Schema): boolean {
+  const signs = signsOfDoubt(best, readings, schema);
+  const score = (Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[]).reduce((sum, sign) => sum + WEIGHTS[sign] * signs[sign], BIAS);
+  return best.oddity >= MOST_ODDITY || 1 / (1 + Math.exp(-score)) > MOST_RISK;
+}
+
+export function signsOfDoubt(best: Call, readings: Reading[], schema: Schema): typeof WEIGHTS {
+  const { tags, tables } = best.path;
   const query = (best.call.args.query ?? {}) as Partial<Query>;
-  const nodes = nodesOf([query.filters, query.dimensions, query.measures, query.having]);
-  const count = (test: (node: (typeof nodes)[number]) => boolean): number => Math.min(2, nodes.filter(test).length);
-  const named = tags.filter(({ table }) => table !== undefined);
-  const meanings = tags.flatMap((tag) => tag.meanings);
   const via = query.via ?? [];
-  const root = typeof query.from === 'string' ? query.from : undefined;
-  const rival = readings.find((other) => other.outcome === 'call' && JSON.stringify(other.call) !== JSON.stringify(best.call) && other.path.tables.toSorted().join() !== best.path.tables.toSorted().join());
-  const many = schema.tables.length > 1 ? 1 : 0;
-  const strain = Math.min(2, named.reduce((sum, { cost }) => sum + (cost > 0.3 ? cost : 0), 0));
+  const nodes = nodesOf([query.filters, query.dimensions, query.measures, query.having]);
+  const meanings = tags.flatMap((tag) => tag.meanings);
+  const few = <T>(things: T[], test: (thing: T) => boolean): number => Math.min(2, things.filter(test).length);
+  const amongTables = Number(schema.tables.length > 1);
+  const isJoined = (table: string): boolean => via.some(({ from, to }) => from.table === table || to.table === table);
+  const strain = tags.reduce((sum, { table, cost }) => sum + (table !== undefined && cost > 0.3 ? cost : 0), 0);
   return {
-    strain,
-    strainAmongTables: strain * many,
-    tables: Math.log2(schema.tables.length),
+    strain: Math.min(2, strain) * amongTables,
+    tables: Math.log2(Math.min(schema.tables.length, MANY_TABLES)),
     oddity: Math.max(0, best.oddity),
     detour: best.cost - (readings[0]?.cost ?? 0),
-    closeRival: rival ? 1 : 0,
-    fanOuts: root === undefined ? 0 : Math.min(2, via.filter(({ from }) => from.table !== root && !schema.determines(root, from.table)).length),
+    closeRival: Number(readings.some((other) => other.outcome === 'call' && !same(other.call, best.call) && !same(other.path.tables.toSorted(), tables.toSorted()))),
+    droppedTables: few(tables, (table) => table !== query.from && !isJoined(table) && !JSON.stringify(best.call).includes(JSON.stringify(table))),
+    impliedTime: Number(meanings.some(({ kind }) => kind === 'period')) * amongTables,
     joins: Math.min(3, via.length),
-    verbs: Math.min(2, meanings.filter(({ kind }) => kind === 'relating').length),
-    namedVerbs: Math.min(2, meanings.filter((meaning) => 'verbal' in meaning && meaning.verbal).length),
+    farFigure: Number(via.length > 1 && query.measures !== undefined),
+    otherLinks: few(schema.relationships, (link) => !via.includes(link) && link.from.table !== link.to.table && isJoined(link.from.table) && isJoined(link.to.table)),
+    verbs: few(meanings, ({ kind }) => kind === 'relating'),
     length: Math.max(0, meanings.length - 5),
-    skipped: Math.min(2, tags.filter((tag) => tag.meanings.length === 0 && tag.cost > 0.6).length),
-    bareExists: count((node) => node.kind === 'exists' && !node.where),
-    subqueries: count(({ kind }) => kind === 'inQuery'),
-    textAsNumber: count(({ kind }) => kind === 'number'),
-    distinctCounts: best.intent.distinct ? 0 : count((node) => node.kind === 'aggregate' && node.fn === 'countDistinct') * many,
-    alternatives: count(({ kind }) => kind === 'or'),
-    sentences: tags.slice(0, -2).some(({ links }) => links.includes('stop')) ? 1 : 0,
-    generics: Math.min(2, meanings.filter(({ kind }) => kind === 'generic').length),
-    followUp: best.followUp ? 1 : 0,
-    looseTables: Math.min(2, meanings.filter((meaning) => meaning.kind === 'entity' && meaning.vague).length) * many,
-    wholeRows: best.intent.outputs.some(({ expr }) => !expr) && best.intent.outputs.length > 1 ? 1 : 0,
+    sentences: Number(tags.slice(0, -2).some(({ links }) => links.includes('stop'))),
+    subqueries: few(nodes, ({ kind }) => kind === 'inQuery'),
+    textAsNumber: few(nodes, ({ kind }) => kind === 'number'),
+    distinctCounts: best.intent.distinct ? 0 : few(nodes, (node) => node.kind === 'aggregate' && node.fn === 'countDistinct') * amongTables,
+    alternatives: few(nodes, ({ kind }) => kind === 'or') * amongTables,
+    followUp: Number(best.followUp),
   };
 }

@@ -79,11 +79,12 @@ export type Meaning =
   /** `sides` are its alternatives, and `joined` is how the question set them beside each other. */
   | { kind: 'condition'; condition: Condition; sides?: Condition[]; joined?: 'or' | 'and' | 'both' | 'versus' }
   /** "with no orders". */
-  | { kind: 'absent'; table: string }
+  | { kind: 'absent'; table: string; verbal?: boolean }
   /** Any word, taken as text to search for. */
   | { kind: 'raw'; text: string }
   | { kind: 'aggregate'; fn: AggregateFn; percentile?: number }
-  | { kind: 'count' }
+  /** One that `leads` must stand before its noun: "number of". */
+  | { kind: 'count'; leads?: boolean }
   | { kind: 'distinct' }
   /** amount: "most orders". common: "most frequent". rank: "top", "best". value: "highest". bound: "maximum".
    * One that `judges` ("best", "worse") points the other way where less is better.

@@ -24,6 +24,8 @@ export type PlanOptions = {
   lessons?: Lesson[];
   /** What the last answered question asked, for a follow-up to edit. */
   previous?: Intent;
+  /** The user has seen how this question is read, and agreed. */
+  isConfirmed?: boolean;
 };
 
 export type Planner = {
@@ -41,18 +43,18 @@ export function createPlanner({ catalog, frames, joins = [] }: { catalog: Catalo
     addValues(found) {
       for (const { table, column, value } of found) lexicon.values.add({ column: columnExpr(table, column), value });
     },
-    plan(text, { calendar, language = 'en', lessons = [], previous }) {
+    plan(text, { calendar, language = 'en', lessons = [], previous, isConfirmed }) {
       const say = MESSAGES[language];
       if (text.length > LONGEST_QUESTION) return { outcome: 'decline', text: say.tooLong(LONGEST_QUESTION) };
       const question = normalise(text);
       const joinChoices = new Map(lessons.map(({ phrase, meaning }) => [phrase, meaning]));
-      const setting: Setting = { schema: lexicon.schema, calendar, language, joinChoices, previous };
+      const setting: Setting = { schema: lexicon.schema, calendar, language, joinChoices, previous, isConfirmed };
       const definitions: Definitions = { lexicon, lessons, setting };
       const teaching = findTeaching(question);
       const taught = teaching && teach(teaching, definitions);
       if (taught) return taught;
       const lattice = buildLattice(question, lexicon, calendar, (tokens) => definedTags(tokens, definitions));
-      return decide(readAll(lattice, setting), lattice, lexicon, say);
+      return decide(readAll(lattice, setting), lattice, lexicon, setting);
     },
   };
 }

@@ -19,7 +19,7 @@ import { type Remark, type Scene, setScene, tablesIn } from './scene.ts';
 import { bestPaths, itemsOf, type Path } from './tagging/beam.ts';
 import { type Lattice, UNKNOWN_COST } from './tagging/lattice.ts';
 
-export type Setting = { schema: Schema; calendar: Calendar; language: Language; joinChoices: ReadonlyMap<string, string>; previous?: Intent };
+export type Setting = { schema: Schema; calendar: Calendar; language: Language; joinChoices: ReadonlyMap<string, string>; previous?: Intent; isConfirmed?: boolean };
 
 /** What became of one path through the lattice. */
 export type Reading = { path: Path; cost: number } & (

@@ -9,8 +9,11 @@ import { CHINESE_ENDINGS, COUNTING_WORDS, UNITS } from './words/column-names.ts'
 /** A number with at most this many values can stand on an axis as a category. */
 const FEW_NUMBERS = 16;
 
+/** A database may keep these as text, yet they are plainly amounts. */
+const QUANTITY_WORDS = ['count', 'quantity', 'amount', 'total', 'price', 'cost', 'age', 'salary', 'population', 'weight', 'height', 'value'];
+
 function holdsNumbersAsText({ type, stats }: Column): boolean {
-  return type === 'text' && stats.values.length > 0 && stats.values.every((value) => /^\s*-?\d+(\.\d+)?\s*$/.test(String(value)));
+  return type === 'text' && stats.values.some((value) => /\d/.test(String(value))) && stats.values.every((value) => /^\s*(-?\d+(\.\d+)?|null|n\/?a)?\s*$/i.test(String(value)));
 }
 
 /** The expression as a number, if it can be read as one. */
@@ -22,7 +25,8 @@ export function asNumber(schema: Schema, expr: Expr): Expr | undefined {
 }
 
 export function isMeasure(schema: Schema, expr: Expr): boolean {
-  if (expr.kind === 'column') return schema.column(expr)?.role === 'measure';
+  const column = schema.column(expr);
+  if (expr.kind === 'column') return column?.role === 'measure' || (column?.type === 'text' && column.role !== 'id' && schema.mentions(column.name, QUANTITY_WORDS) && holdsNumbersAsText(column));
   if (expr.kind === 'aggregate' && (expr.fn === 'min' || expr.fn === 'max') && expr.of) return !isTime(schema, expr.of);
   return !['period', 'part', 'bin', 'label'].includes(expr.kind);
 }
@@ -40,7 +44,7 @@ export function isContinuous(schema: Schema, expr: Expr): boolean {
 /** A column that counts things, so that "how many" of them is its sum: "units", "replies", "no_of_rooms". */
 export function countsThings(schema: Schema, expr: Expr): boolean {
   const column = schema.column(expr);
-  if (column?.role !== 'measure') return false;
+  if (!column || !isMeasure(schema, expr)) return false;
   if (column.name === schema.longViews.get(columnsOf(expr)[0]?.table ?? '')?.unpivot.valueAs) return true;
   return schema.mentions(column.name, COUNTING_WORDS) || CHINESE_ENDINGS.counting.test(column.name) || rawWords(column.name).some((word) => singular(word) !== word);
 }
@@ -48,6 +52,7 @@ export function countsThings(schema: Schema, expr: Expr): boolean {
 export function addsUp(schema: Schema, expr: Expr): boolean {
   if (expr.kind === 'number') return schema.mentions(schema.column(expr.of)?.name ?? '', ['count', 'quantity', 'amount']);
   if (expr.kind === 'coalesce') return addsUp(schema, expr.of);
+  if (schema.column(expr)?.type === 'text') return isMeasure(schema, expr) && addsUp(schema, { kind: 'number', of: expr });
   if (expr.kind !== 'arithmetic') return schema.column(expr)?.aggregate === 'sum';
   return expr.op === '*' ? addsUp(schema, expr.left) || addsUp(schema, expr.right) : addsUp(schema, expr.left) && (expr.op !== '/' ? addsUp(schema, expr.right) : expr.right.kind === 'literal');
 }
@@ -59,7 +64,7 @@ export function aggregated(schema: Schema, expr: Expr, fn?: AggregateFn): Expr {
     const isRatio = expr.op === '/' && (fn ?? 'sum') === 'sum' && addsUp(schema, expr.left) && addsUp(schema, expr.right);
     if (isRatio || isAggregated(expr)) return arithmetic(expr.op, aggregated(schema, expr.left, fn), aggregated(schema, expr.right, fn));
   }
-  return isAggregated(expr) ? expr : aggregate(fn ?? (addsUp(schema, expr) ? 'sum' : 'mean'), expr);
+  return isAggregated(expr) ? expr : aggregate(fn ?? (addsUp(schema, expr) ? 'sum' : 'mean'), asNumber(schema, expr) ?? expr);
 }
 
 /** The unit that an expression is in, where its name says so. */

@@ -6,7 +6,7 @@ import type { Intent } from './intent.ts';
 export type DateOrder = { column: ColumnExpr; order: 'dmy' | 'mdy' };
 
 /** One option of a question back: its words, the question that it completes, and what picking it settles. */
-export type Choice = { shown: string; label: string; question: string; lesson?: Lesson; dateOrder?: DateOrder };
+export type Choice = { shown: string; label: string; question: string; lesson?: Lesson; dateOrder?: DateOrder; confirms?: boolean };
 
 export type Verdict =
   | { outcome: 'call'; call: ToolCall; intent: Intent; followUp: boolean; notes: string[] }

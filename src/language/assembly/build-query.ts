@@ -176,10 +176,12 @@ function rowFields(nouns: Noun[], intent: Intent, { schema }: Scene): Field[] {
 }
 
 /** Names of things are listed once each; numbers and rows are listed as they come. */
-function listsDistinct(intent: Intent, nouns: Noun[], { schema }: Scene): boolean {
+function listsDistinct(intent: Intent, nouns: Noun[], { schema, cues }: Scene): boolean {
   const sortsByOthers = [intent.ranking?.by, ...intent.order.map(({ by }) => by)].some((by) => by && !nouns.some(({ expr }) => same(expr, by) || (by.kind === 'number' && same(expr, by.of))));
   if (sortsByOthers || intent.chart?.type === 'scatter' || intent.window || nouns.some(({ expr }) => !expr) || intent.filters.some(({ condition }) => hasWindow(condition))) return false;
   if (intent.distinct) return true;
+  const [only, another] = nouns;
+  if (only?.expr && only.plural && !another && !intent.ranking && !intent.take && cues.has('which') && !cues.has('what')) return true;
   const spansTables = new Set(nouns.map(homeOf)).size > 1;
   return !intent.take && !intent.ranking && nouns.every(({ expr }) => expr && !isMeasure(schema, expr) && (spansTables || !namesRows(schema, expr)));
 }

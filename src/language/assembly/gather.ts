@@ -9,6 +9,7 @@ import { isNoun } from '../rules/rule.ts';
 import { byGrain, headingsOf, naturalGrain } from '../rules/time.ts';
 import { type Scene, timeOf } from '../scene.ts';
 import { isMeasure, isTime } from '../term-facts.ts';
+import { homeOf } from './grain.ts';
 import { NounSorter } from './sort-nouns.ts';
 
 /** A filter with what the question says about its place. */
@@ -28,6 +29,8 @@ export function gather(items: Item[], scene: Scene): Intent {
     if (leads(item, 'notThat')) unplaced(item);
     if (isNoun(item)) nouns.place(item, index, (condition) => placed.push({ filter: { condition }, index, stance: 'predicate' }));
     else if (item.kind === 'condition') placed.push(placeCondition(item, index, items, nouns, scene));
+    // In "not living in Oslo" the place is denied, not the living.
+    else if (item.kind === 'absent' && item.verbal && items[index + 1]?.kind === 'condition' && leads(items[index + 1], 'in') && tablesOf(items[index + 1]).includes(homeOf(nouns.subjectAt(index) ?? {}) ?? '')) unplaced(item);
     else if (item.kind === 'absent') placed.push({ filter: { condition: { kind: 'not', condition: { kind: 'exists', table: item.table, where: allOf((item.modifiers ?? []).map(({ condition }) => condition)) } }, subject: nouns.subjectAt(index) }, index, stance: 'predicate' });
     else placeShape(item, index, items, intent, nouns, scene);
   }

@@ -221,7 +221,7 @@ export class NounSorter {
     }
     const opensWithFigure = this.entries[0]?.role === 'output' && isAggregated(this.entries[0].noun.expr);
     const isIntroduced = joinsList || leads(item, 'and', 'comma', 'stop', 'their', 'which', 'show', 'list', 'gloss', 'versus') || (!measure && leads(item, 'of', 'in', 'from', 'across', 'that'));
-    if (opensWithFigure && !isIntroduced && !isAggregated(expr) && !this.scene.isChart && !this.intent.opposed) this.scene.cost += item.modifiers || (item.plural && !measure) ? COST.aside / 2 : COST.strayColumn;
+    if (opensWithFigure && !isIntroduced && !isAggregated(expr) && !this.scene.isChart && !this.intent.opposed) this.scene.cost += !measure && (item.modifiers || item.plural) ? COST.aside / 2 : COST.strayColumn;
     const isAside = !measure && !leads(item, 'which', 'show', 'list', 'their') && !joinsList && (leads(item, 'of', 'in', 'from', 'verb', 'to', 'with', 'across') || (leads(item, 'that') && this.hasOutput()) || (item.modifiers !== undefined && item.plural === true && this.hasOutput()));
     return [{ expr }, isAside ? 'aside' : 'output'];
   }

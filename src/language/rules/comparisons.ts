@@ -237,7 +237,7 @@ export const COMPARISON_RULES: Rule[] = [
   rule('another number for the same column', ['condition', 'number'], ([first, number], scene, { after }) => {
     const isEquality = nodesOf(first.condition).some((node) => node.kind === 'compare' && node.op === '=');
     const subject = testedBy(first.condition);
-    const second = subject && isEquality && leads(number, 'or', 'and', 'comma', 'versus') && !(after[0] && isTight(after[0])) ? against(subject, '=', number, scene) : undefined;
+    const second = subject && isEquality && (!number.unit || unitOf(scene.schema, subject)?.unit === number.unit) && leads(number, 'or', 'and', 'comma', 'versus') && !(after[0] && isTight(after[0])) ? against(subject, '=', number, scene) : undefined;
     return second && [first, inPlaceOf(number, second)];
   }),
   rule('exactly so many', ['number', ['term', 'entity', 'times']], ([number, noun], scene, { before, after }) => {

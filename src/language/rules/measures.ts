@@ -3,10 +3,10 @@ import { aggregate, allOf, arithmetic, columnsOf, countRows, isAggregated, liter
 import { unplaced } from '../impasse.ts';
 import { continues, type Item, isTight, leads, type Meaning } from '../item.ts';
 import { columnExpr } from '../lexicon/schema.ts';
-import { PRODUCT_WORDS } from '../words/column-names.ts';
+import { HEADLINE_WORDS, PRODUCT_WORDS } from '../words/column-names.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
-import { aggregated, asNumber, countsThings, isMeasure, isTime, unitOf } from '../term-facts.ts';
+import { aggregated, asNumber, countsThings, isContinuous, isMeasure, isTime, unitOf } from '../term-facts.ts';
 import { inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
 
 const term = (expr: Expr, vague?: boolean): Meaning => ({ kind: 'term', expr, vague });
@@ -34,10 +34,11 @@ export function countOf(noun: Item<'term' | 'entity'>, scene: Scene, distinct = 
   if (isAggregated(expr)) return expr;
   const column = schema.column(expr);
   if (noun.vague && !isMeasure(schema, expr)) scene.cost += 0.3;
-  if (!distinct && column?.type === 'text' && schema.mentions(column.name, ['count', 'quantity', 'num'])) return asNumber(schema, expr) ?? aggregate('countDistinct', expr);
   if (distinct || !isMeasure(schema, expr)) return aggregate('countDistinct', expr);
   if (countsThings(schema, expr) || expr.kind === 'duration') return expr;
+  if (column?.type === 'integer' && column.aggregate === 'sum' && !noun.vague && !schema.mentions(column.name, HEADLINE_WORDS)) return expr;
   scene.cost += 0.5;
+  if (noun.plural && column?.type === 'integer' && !isContinuous(schema, expr)) return aggregate('countDistinct', expr);
   return noun.plural && column ? countRows(tablesOf(expr)[0]) : undefined;
 }
 
@@ -111,7 +112,7 @@ export const MEASURE_RULES: Rule[] = [
     return expr && (isAggregated(expr) ? term(expr) : [{ ...noun, kind: 'term', expr, plural: false, lead: [...count.lead, 'howMuch'] }]);
   }),
   rule('a count after its noun', [['term', 'entity'], 'count'], ([noun, count], scene, { before, after }) => {
-    const follows = !(isNoun(after[0]) && isTight(after[0]) && scene.language === 'en') && count.lead.every((link) => link === 'owns' || link === 'with' || link === 'together') && !noun.verbal;
+    const follows = !count.leads && !(isNoun(after[0]) && isTight(after[0]) && scene.language === 'en') && count.lead.every((link) => link === 'owns' || link === 'with' || link === 'together') && !noun.verbal;
     const isGroup = leads(noun, 'each', 'by', 'per') || (noun.kind === 'term' && scene.schema.column(noun.expr)?.role === 'category');
     const expr = follows && !isGroup && !before.some(({ kind }) => kind === 'comparator' || kind === 'not') ? countOf(noun, scene) : undefined;
     return expr && term(expr);
@@ -125,7 +126,7 @@ export const MEASURE_RULES: Rule[] = [
     return quantities.length === 1 && [inPlaceOf(count, term(aggregate('sum', quantities[0] as Expr))), { kind: 'condition', condition, at: count.at, lead: ['in'] }];
   }),
   rule('how much, after a total', ['term', 'count'], ([total, count]) => total.expr.kind === 'aggregate' && count.lead.every((link) => link === 'is' || link === 'with') && total),
-  rule('a count of whatever is meant', ['count'], (_, scene, { before }) => !(before.at(-1)?.kind === 'aggregate' && before.at(-2)?.kind === 'term' && isMeasure(scene.schema, (before.at(-2) as Item<'term'>).expr)) && term(countRows())),
+  rule('a count of whatever is meant', ['count'], ([count], scene, { before }) => !(count.leads && count.lead.length === 0 && before.at(-1)?.kind === 'term') && !(before.at(-1)?.kind === 'aggregate' && before.at(-2)?.kind === 'term' && isMeasure(scene.schema, (before.at(-2) as Item<'term'>).expr)) && term(countRows())),
 
   rule('an aggregate for each period', ['aggregate', 'term', ['term', 'entity']], ([fn, period, noun], scene) => {
     if (!leads(period, 'own') || !leads(period, 'each') || !isTight(noun)) return undefined;

@@ -31,6 +31,7 @@ export const NOUN_RULES: Rule[] = [
 
   rule('a number and a generic word', ['number', 'generic'], ([number, generic]) => generic.after === 'number' && number.unit !== undefined && number),
   rule('one thing rather than another', [['term', 'aggregate', 'value', 'grain', 'period', 'chart'], ['term', 'aggregate', 'value', 'grain', 'period', 'chart']], ([wanted, unwanted]) => leads(unwanted, 'notThat') && [wanted]),
+  rule('each different one', ['distinct', ['term', 'entity']], ([each, noun]) => leads(each, 'each', 'per', 'by') && isTight(noun) && noun),
   rule('new rows', ['fresh', ['entity', 'term']], ([, noun], scene, { before, after }) => {
     const isDated = [...before, ...after].some(({ kind }) => ['grain', 'period', 'yearless', 'overTime', 'window'].includes(kind));
     const { time } = traitsOf(scene.schema, tablesOf(noun)[0] ?? scene.focus ?? '');

@@ -88,7 +88,7 @@ export const PRESENCE_RULES: Rule[] = [
     const leavesOut = not.sense === 'except' || (scene.previous !== undefined && before.length === 0);
     return leavesOut && kind && others.length === 0 && [inPlaceOf(not, test(negate(kind.condition))), { ...noun, lead: ['of'], modifiers: undefined }];
   }),
-  rule('none of a table', ['not', 'entity'], ([not, rows]) => rows.table !== undefined && !leads(rows, 'and', 'comma') && (not.sense !== 'except' || leads(rows, 'with', 'that', 'verb')) && { kind: 'absent', table: rows.table }),
+  rule('none of a table', ['not', 'entity'], ([not, rows]) => rows.table !== undefined && !leads(rows, 'and', 'comma') && (not.sense !== 'except' || leads(rows, 'with', 'that', 'verb')) && { kind: 'absent', table: rows.table, verbal: rows.verbal }),
   rule('none of a column', ['not', 'term'], ([not, column], scene, { before, after }) => {
     const next = after[0];
     const isCompared = next && continues(next) && ['comparator', 'between', 'number', 'match'].includes(next.kind);

@@ -40,7 +40,7 @@ function settle(extreme: Item<'extreme'>, by: Expr, scene: Scene, around: Around
 
 function scaleOf(term: Item<'term'>, extreme: Item<'extreme'>, { schema }: Scene): Expr | undefined {
   if (extreme.by) return nodesOf(term.expr).some((node) => same(node, extreme.by)) && term.expr.kind !== 'period' ? (asNumber(schema, term.expr) ?? term.expr) : undefined;
-  if (isMeasure(schema, term.expr)) return term.expr;
+  if (isMeasure(schema, term.expr)) return asNumber(schema, term.expr);
   if (extreme.sense !== 'bound' && extreme.sense !== 'value') return undefined;
   const role = schema.column(term.expr)?.role;
   return role === 'time' ? term.expr : role && term.expr.kind === 'column' && (extreme.sense === 'bound' || !term.plural) ? asNumber(schema, term.expr) : undefined;

@@ -72,7 +72,7 @@ export function rawTags(question: string, tokens: Token[], tags: Tag[]): Tag[] {
       const beforeCue = tokens[to]?.lower === 'in' && /^(the|their|its|his|her)$/.test(tokens[to + 1]?.lower ?? '');
       const text = question.slice(first.start, tokens[to - 1]?.end);
       const isGrammar = tags.some((tag) => tag.from >= from && tag.to <= to && tag.cost < 0.3 && !tag.table && tag.meanings[0]?.kind !== 'number' && tag.meanings[0]?.kind !== 'period');
-      if ((afterCue || beforeCue) && (!isGrammar || /^\p{Lu}$/u.test(text))) raws.push(meaningTag(from, to, { kind: 'raw', text }, COST.raw + (to - from - 1) * 0.8));
+      if ((afterCue || (beforeCue && (to === from + 1 || /\p{Lu}/u.test(text)))) && (!isGrammar || /^\p{Lu}$/u.test(text))) raws.push(meaningTag(from, to, { kind: 'raw', text }, COST.raw + (to - from - 1) * 0.8));
     }
   }
   return raws;

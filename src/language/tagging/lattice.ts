@@ -50,7 +50,8 @@ function discourageSkipping(tags: Tag[], tokens: Token[], question: string): Tag
       // "least" in "at least" is no superlative, and "records" may be a table's name.
       const isTorn = !tag.table && /extreme|comparator|not|position/.test(kind ?? '') && meaningful.some((other) => !other.table && other.meanings[0]?.kind === 'comparator' && other.from <= tag.from && other.to >= tag.to && other.to - other.from > tag.to - tag.from);
       const isNamedRows = kind === 'entity' && !tag.table && tags.some(({ from, to, table, cost, meanings }) => from === tag.from && to === tag.to && table && cost < 1.2 && meanings[0]?.kind === 'entity');
-      return isTorn || isNamedRows ? { ...tag, cost: tag.cost + COST.tornMeaning } : tag;
+      const isInOrderPhrase = tag.table !== undefined && meaningful.some((other) => other.meanings[0]?.kind === 'sort' && other.from <= tag.from && other.to >= tag.to && other.to - other.from > tag.to - tag.from && (other.meanings[0].direction !== undefined || other.meanings[0].alphabetical === true));
+      return isTorn || isNamedRows || isInOrderPhrase ? { ...tag, cost: tag.cost + COST.tornMeaning } : tag;
     }
     const opensSentence = tag.from === 0 || !tokens[tag.from - 1]?.isWord || /^(please|and|also)$/.test(tokens[tag.from - 1]?.lower ?? '');
     const isCommand = opensSentence && (tag.links.includes('show') || tag.links.includes('list')) && !/^(of|,|and)$/.test(tokens[tag.to]?.lower ?? '');

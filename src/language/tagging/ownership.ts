@@ -1,3 +1,4 @@
+import { columnsOf } from '../expressions.ts';
 import type { Schema } from '../lexicon/schema.ts';
 import type { Token } from '../tokens.ts';
 import type { Tag } from './tag.ts';
@@ -12,7 +13,6 @@ const isTable = ({ meanings: [meaning], cost }: Tag): boolean => meaning?.kind =
 
 /** In "the name and age of each pilot" and "the pilot's name", the columns are the pilot's wherever they can be. */
 export function favourOwners(tags: Tag[], tokens: Token[], schema: Schema): Tag[] {
-  if (schema.tables.length < 2) return tags;
   const startingAt = (at: number): Tag[] => tags.filter(({ from }) => from === at);
   const longest = (found: Tag[]): Tag[] => found.filter(({ from, to, cost }) => !found.some((other) => (other.to - other.from > to - from && other.cost < cost + 0.5) || (other.to - other.from === to - from && other.cost < cost - 0.3)));
 
@@ -52,6 +52,10 @@ export function favourOwners(tags: Tag[], tokens: Token[], schema: Schema): Tag[
       return owner && owner.table !== tag.table ? { ...tag, cost: tag.cost + COST.neighbourHasItsOwn } : tag;
     }
     if (!isColumn(tag)) return tag;
+    // "the name of each industry" is the industry itself.
+    const namedAt = tag.to + 1 + Number(BEFORE_OWNER.test(tokens[tag.to + 1]?.lower ?? ''));
+    const namesAColumn = tag.to === tag.from + 1 && /^names?$/.test(tokens[tag.from]?.lower ?? '') && tokens[tag.to]?.lower === 'of' && !startingAt(namedAt).some((other) => other.meanings[0]?.kind === 'entity' || other.meanings[0]?.kind === 'value') && startingAt(namedAt).some((other) => isColumn(other) && other.cost < 0.3 && schema.column(columnsOf(other.meanings)[0])?.role === 'category');
+    if (namesAColumn) return { ...tag, cost: tag.cost + COST.vagueAndForeign };
     const span = `${tag.from} ${tag.to}`;
     const before = ownersBefore(tag.from);
     const owners = owned.get(span) ?? (before.length ? before : ownersAfter(tag.to)).map(({ table }) => table);
