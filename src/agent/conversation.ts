@@ -106,16 +106,22 @@ export class Conversation implements Session {
 
   private async answer(text: string, turn: Turn): Promise<Outcome> {
     let workspace = await this.workspace(turn.work);
-    for (const { question, wasAnswered } of this.unreplayed)
-      this.memory = remember(this.memory, await this.plan(question, workspace, turn, wasAnswered));
+    for (const { question, wasAnswered } of this.unreplayed) {
+      const verdict = await this.plan(question, workspace, turn, wasAnswered);
+      this.memory = remember(this.memory, (verdict.outcome === 'call' && verdict.ifEmpty) || verdict);
+    }
     this.unreplayed = [];
     const choice = this.memory.choices && pickChoice(text, this.memory.choices);
     const question = choice?.question ?? text;
     this.language = languageOf(question, workspace.catalog) ?? this.language;
     const notes = choice ? this.settle(choice, workspace.catalog) : [];
     if (choice?.dateOrder) workspace = await this.workspace(turn.work);
-    const verdict = await this.plan(question, workspace, turn, choice?.confirms);
-    const result = await this.actOn(verdict, workspace, turn);
+    let verdict = await this.plan(question, workspace, turn, choice?.confirms);
+    let result = await this.actOn(verdict, workspace, turn);
+    if (verdict.outcome === 'call' && verdict.ifEmpty && foundNothing(result)) {
+      verdict = verdict.ifEmpty;
+      result = await this.actOn(verdict, workspace, turn);
+    }
     this.memory = remember(this.memory, verdict);
     return {
       result: { ...result, notes: [...notes, ...(result.notes ?? [])] },
@@ -233,6 +239,11 @@ export class Conversation implements Session {
       previous: this.memory.intent,
     };
   }
+}
+
+function foundNothing({ artifacts = [] }: ToolResult): boolean {
+  const rows = artifacts.find((artifact) => artifact.kind === 'table')?.rows;
+  return rows !== undefined && rows.length <= 1 && rows.flat().every((cell) => cell === null || cell === 0);
 }
 
 /** An English question may name Chinese columns, and "2024?" is in no language at all. */

@@ -1,5 +1,5 @@
 import { describeQuery } from '../query/describe.ts';
-import { isDoubtful } from './doubt.ts';
+import { doubtAbout } from './doubt.ts';
 import type { Expr, Query } from '../protocol/query.ts';
 import { columnsOf, nodesOf, replaceIn, same, unique } from './expressions.ts';
 import type { Obstacle } from './impasse.ts';
@@ -34,7 +34,7 @@ export function decide(readings: Reading[], lattice: Lattice, lexicon: Lexicon, 
     }
     case 'call': {
       const rivals = readings.filter((reading): reading is Call => reading.outcome === 'call' && reading.cost - best.cost < MARGIN);
-      return askWhichColumn(best, rivals, lattice, lexicon.schema, say) ?? askDateOrder(best, lattice, lexicon.schema, say) ?? askToConfirm(best, readings, lattice, setting) ?? accept(best, lattice, say);
+      return askWhichColumn(best, rivals, lattice, lexicon.schema, say) ?? askDateOrder(best, lattice, lexicon.schema, say) ?? acceptOrConfirm(best, readings, lattice, setting);
     }
     default:
       return { outcome: 'decline', text: say.unclear };
@@ -45,7 +45,7 @@ function textOf({ from, to }: Tag, { question, tokens }: Lattice): string {
   return question.slice(tokens[from]?.start, tokens[to - 1]?.end);
 }
 
-function accept({ call, intent, followUp, remarks, path }: Call, lattice: Lattice, say: Messages): Verdict {
+function accept({ call, intent, followUp, remarks, path }: Call, lattice: Lattice, say: Messages): Extract<Verdict, { outcome: 'call' }> {
   const corrections = lattice.tokens.flatMap(({ text, lower, isCorrected }) => (isCorrected ? [say.readAs(text, `“${lower}”`)] : []));
   const standIns = path.tags.flatMap((tag) => (tag.readAs && tag.readAs.toLowerCase() !== textOf(tag, lattice).toLowerCase() ? [say.readAs(textOf(tag, lattice), tag.readAs)] : []));
   const isByYear = nodesOf([intent.groups, intent.filters]).some((node) => node.kind === 'period' || node.kind === 'during');
@@ -53,14 +53,18 @@ function accept({ call, intent, followUp, remarks, path }: Call, lattice: Lattic
   return { outcome: 'call', call, intent, followUp, notes: unique([...corrections, ...standIns, ...remarked]) };
 }
 
-/** A doubtful plan is shown in words before it is run, so that nobody takes it for the answer unread. */
-function askToConfirm(best: Call, readings: Reading[], { question }: Lattice, setting: Setting): Verdict | undefined {
+/** A doubtful plan is shown in words first, so that nobody takes it for the answer unread. */
+function acceptOrConfirm(best: Call, readings: Reading[], lattice: Lattice, setting: Setting): Verdict {
   const { schema, calendar, language, isConfirmed } = setting;
-  const query = best.call.args.query as Query | undefined;
-  if (isConfirmed || !query || !isDoubtful(best, readings, schema)) return undefined;
   const say = MESSAGES[language];
+  const query = best.call.args.query as Query | undefined;
+  const doubt = isConfirmed || !query ? 'little' : doubtAbout(best, readings, schema);
+  const accepted = accept(best, lattice, say);
+  if (doubt === 'little' || !query) return accepted;
   const reading = describeQuery(query, { catalog: schema.catalog, calendar, language });
-  return { outcome: 'ask', text: say.confirm(reading), choices: [{ shown: say.yes, label: say.yes, question, confirms: true }] };
+  const choices = [{ shown: say.yes, label: say.yes, question: lattice.question, confirms: true }];
+  if (doubt === 'high') return { outcome: 'ask', text: say.confirm(reading), choices };
+  return { ...accepted, ifEmpty: { outcome: 'ask', text: say.confirmEmpty(reading), choices } };
 }
 
 function askWhichColumn(best: Call, rivals: Call[], lattice: Lattice, schema: Schema, say: Messages): Verdict | undefined {

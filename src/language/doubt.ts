@@ -30,16 +30,19 @@ const WEIGHTS = {
   followUp: -0.45,
 };
 const BIAS = -3.1;
-const MOST_RISK = 0.2;
+const RISK = { high: 0.2, some: 0.08 };
 /** A plan that needed this much stretching to assemble is wrong about as often as right. */
 const MOST_ODDITY = 1;
 const MANY_TABLES = 12;
 
-/** Whether the user should confirm a reading before it is answered. */
-export function isDoubtful(best: Call, readings: Reading[], schema: Schema): boolean {
+/** high: the user confirms the reading first. some: it is run, but a result with nothing in it is not trusted. */
+export type Doubt = 'little' | 'some' | 'high';
+
+export function doubtAbout(best: Call, readings: Reading[], schema: Schema): Doubt {
   const signs = signsOfDoubt(best, readings, schema);
   const score = (Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[]).reduce((sum, sign) => sum + WEIGHTS[sign] * signs[sign], BIAS);
-  return best.oddity >= MOST_ODDITY || 1 / (1 + Math.exp(-score)) > MOST_RISK;
+  const risk = 1 / (1 + Math.exp(-score));
+  return best.oddity >= MOST_ODDITY || risk > RISK.high ? 'high' : risk > RISK.some ? 'some' : 'little';
 }
 
 export function signsOfDoubt(best: Call, readings: Reading[], schema: Schema): typeof WEIGHTS {

@@ -8,6 +8,8 @@ export type Noun = { expr?: Expr; table?: string; plural?: boolean; byName?: boo
 export type Filter = Omit<MeaningOf<'condition'>, 'kind'> & {
   /** What a condition on a total is about: "customers" in "customers with over 5 orders". */
   subject?: Noun;
+  /** "from Oslo" or "to Oslo", which may say which join is meant. */
+  heading?: 'from' | 'to';
 };
 
 export type Ranking = { end: End; by?: Expr; count?: number; offset?: number; subject?: Noun; isBound?: boolean; judges?: boolean };

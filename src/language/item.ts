@@ -106,6 +106,8 @@ export type Meaning =
   | { kind: 'shift'; grain: Grain; offset: number }
   | { kind: 'unit'; unit: string }
   | { kind: 'times' }
+  /** "how many" with a measure word for goods, which asks for their quantity. */
+  | { kind: 'goods' }
   /** "new", which counts rows by the date that they came about. */
   | { kind: 'fresh' }
   | { kind: 'share' }

@@ -13,7 +13,7 @@ export function leansOnLast(words: Item[], fragments: Item[], scene: Scene): boo
   const asked = fragments.filter(isAskedFor);
   if (scene.borrowed || cues.has('instead') || cues.has('remove') || pointsBack(words, scene)) return true;
   if (fragments.some((item, at) => item.kind === 'position' && fragments[at + 1]?.kind === 'entity') && !cues.has('only')) return false;
-  if (leads(first, 'also', 'versus') || trailing.includes('also') || (leads(first, 'with') && !leads(first, 'which', 'does', 'is') && first?.kind === 'term' && asked.length < fragments.length && !isAggregated(first.expr))) return true;
+  if (leads(first, 'also', 'versus') || trailing.includes('also') || (first?.lead[0] === 'with' && first.kind === 'term' && !isAggregated(first.expr))) return true;
   if (leads(first, 'split') && asked.length <= 1 && !(fragments.length > 1 && fragments.some(({ kind }) => kind === 'term'))) return true;
   if (leads(first, 'whatAbout', 'and') || trailing.includes('whatAbout')) {
     const isWhole = asked.length > 0 && leads(first, 'which', 'show', 'list') && fragments.length > asked.length + Number(first?.kind === 'sort');
@@ -29,8 +29,9 @@ function isNamed(item: Item): boolean {
 }
 
 function isAskedFor(item: Item): boolean {
+  if (item.kind === 'term' && isNamed(item) && isAggregated(item.expr) && !leads(item, 'by', 'split')) return true;
   if (!isNamed(item) || leads(item, 'by', 'each', 'per', 'across', 'split')) return false;
-  if (item.kind === 'term' && (isAggregated(item.expr) || (leads(item, 'verb') && leads(item, 'which', 'howMuch')))) return true;
+  if (item.kind === 'term' && ( leads(item, 'verb') && leads(item, 'which', 'howMuch'))) return true;
   return !leads(item, 'of', 'in', 'from', 'with', 'verb', 'to') && !('verbal' in item && item.verbal);
 }
 

@@ -9,7 +9,8 @@ export type DateOrder = { column: ColumnExpr; order: 'dmy' | 'mdy' };
 export type Choice = { shown: string; label: string; question: string; lesson?: Lesson; dateOrder?: DateOrder; confirms?: boolean };
 
 export type Verdict =
-  | { outcome: 'call'; call: ToolCall; intent: Intent; followUp: boolean; notes: string[] }
+  /** `ifEmpty` is the question back to put instead, should a doubtful plan find nothing. */
+  | { outcome: 'call'; call: ToolCall; intent: Intent; followUp: boolean; notes: string[]; ifEmpty?: Verdict }
   /** `unknown` are the phrases that matched nothing, which a search of large tables may still find. */
   | { outcome: 'ask'; text: string; choices: Choice[]; unknown?: string[] }
   | { outcome: 'decline'; text: string; unknown?: string[] }

@@ -171,7 +171,7 @@ function rowFields(nouns: Noun[], intent: Intent, { schema }: Scene): Field[] {
     const foreign = unique([intent.ranking?.by, ...intent.order.map(({ by }) => by)].flatMap((expr) => (expr && (expr.kind !== 'column' || expr.table !== only.table) && expr.kind !== 'number' ? [expr] : [])));
     return [...allColumns(schema, only.table ?? ''), ...foreign.map((expr) => ({ expr }))];
   }
-  const fields = nouns.flatMap((noun) => (noun.expr ? [...namesBehind(noun, schema), noun.expr] : (isWhole(noun) ? allColumns : identityOf)(schema, noun.table ?? '').map(({ expr }) => expr)));
+  const fields = nouns.flatMap((noun) => (noun.expr ? [...namesBehind(noun, schema), noun.expr.kind === 'period' && noun.expr.grain === 'day' ? noun.expr.of : noun.expr] : (isWhole(noun) ? allColumns : identityOf)(schema, noun.table ?? '').map(({ expr }) => expr)));
   return unique(fields).map((expr) => ({ expr }));
 }
 

@@ -1,8 +1,9 @@
 import type { Relationship } from '../../protocol/catalog.ts';
 import { shortestPaths } from '../../query/join-paths.ts';
-import { giveUp } from '../impasse.ts';
+import { giveUp, unplaced } from '../impasse.ts';
 import type { Intent } from '../intent.ts';
 import type { Scene } from '../scene.ts';
+import { DESTINATION_WORDS, ORIGIN_WORDS } from '../words/column-names.ts';
 
 type Path = Relationship[];
 
@@ -25,6 +26,8 @@ function meetsAtParent(path: Path): boolean {
 export function chooseJoins(root: string, tables: string[], intent: Intent, scene: Scene): Relationship[] {
   const { schema } = scene;
   const chosen = new Set<Relationship>();
+  // "flights from Oslo" goes by the key that holds origins, "to Oslo" by the one for destinations.
+  const pointing = intent.filters.flatMap(({ heading }) => (heading ? [heading === 'from' ? ORIGIN_WORDS : DESTINATION_WORDS] : []));
   const named = [...intent.mentions, ...tables];
   for (const table of tables.filter((name) => name !== root).sort((a, b) => schema.distance(root, a) - schema.distance(root, b))) {
     const direct = shortestPaths(schema.relationships, root, table);
@@ -36,6 +39,7 @@ export function chooseJoins(root: string, tables: string[], intent: Intent, scen
     const remembered = scene.joinChoices.get(joinPhrase(root, table));
     const merit = (path: Path): number =>
       4 * path.filter(({ from }) => intent.keys.some((key) => key.table === from.table && from.columns.includes(key.column))).length +
+      2 * path.filter(({ from }) => pointing.some((words) => schema.mentions(from.columns[0] ?? '', words))).length +
       2 * tablesOn(path).filter((name) => named.includes(name)).length +
       3 * Number(path.some(({ from }) => from.table === remembered || from.columns.includes(remembered ?? ''))) +
       path.filter((step) => chosen.has(step)).length +
@@ -53,6 +57,7 @@ export function chooseJoins(root: string, tables: string[], intent: Intent, scen
       });
       giveUp({ why: 'whichJoin', choices: ways.map((way) => ({ text: `via ${way}` })), rememberAs: { table: root, phrase: joinPhrase(root, table) } });
     }
+    if (new Set(pointing).size > 1 && direct.length > 1) unplaced();
     if (meetsAtParent(best)) scene.cost += COST.throughSharedParent;
     for (const step of best) chosen.add(step);
   }

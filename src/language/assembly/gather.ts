@@ -62,7 +62,7 @@ function placeCondition(item: Item<'condition'>, index: number, items: Item[], n
   if (isValue && index > 0 && items[index - 1]?.kind === 'chart' && item.lead.length === 0) scene.cost += 1;
   if (isValue && item.lead.at(leads(item, 'article') ? -2 : -1) === 'but') scene.cost += 1.5;
   const isSetting = leads(item, 'in', 'of') && !leads(item, 'is', 'verb', 'with', 'that');
-  return { filter: { ...filter, subject: nouns.subjectAt(index, item.condition) }, index, stance: isSetting ? 'setting' : 'predicate' };
+  return { filter: { ...filter, subject: nouns.subjectAt(index, item.condition), heading: isValue ? (['from', 'to'] as const).find((link) => leads(item, link)) : undefined }, index, stance: isSetting ? 'setting' : 'predicate' };
 }
 
 /** In "customers with no orders in 2024", the period describes the orders that are absent. */
@@ -190,7 +190,7 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
     }
     case 'number':
       if (Number.isInteger(item.value) && item.value > 0 && !item.unit && !item.percent && isNoun(next) && (isTight(next) || next.lead.join() === 'of') && !leads(item, 'with', 'than')) return nouns.offerCount(item);
-      if (Number.isInteger(item.value) && leads(item, 'which') && next?.kind === 'extreme') return nouns.offerCount(item);
+      if (Number.isInteger(item.value) && leads(item, 'which') && next?.kind === 'extreme') return item.value === 1 ? undefined : nouns.offerCount(item);
       return once('number', item);
     case 'distinct':
       intent.distinct = true;
@@ -218,6 +218,9 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
       if (items.some((other) => other.kind === 'term' && other.expr.kind === 'aggregate' && !/^count|sum/.test(other.expr.fn))) scene.cost += 0.3;
       intent.distribution = true;
       return;
+    case 'unit':
+      // "in dollars" only says that no percent is wanted.
+      return leads(item, 'in') && /dollar|euro|yuan|pound/.test(item.unit) && items.slice(0, index).some(({ kind }) => kind === 'comparator' || kind === 'relation' || kind === 'window') ? undefined : unplaced(item);
     case 'against':
       intent.opposed = true;
       intent.chart ??= {};

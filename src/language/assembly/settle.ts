@@ -124,7 +124,7 @@ function settleFigure(intent: Intent, scene: Scene): void {
       const rows = intent.mentions.find((table) => !intent.groups.some((group) => group.table === table));
       const headline = (intent.totalled || intent.aggregate || schema.longViews.has(scene.focus ?? '')) && scene.focus && (!intent.share || schema.longViews.has(scene.focus)) ? traitsOf(schema, scene.focus).headline : undefined;
       const ranked = (isSubject || intent.window?.fn === 'rank') && !intent.share?.part ? (intent.ranking?.by ?? intent.order.find(({ by }) => by)?.by) : undefined;
-      if (!intent.share) scene.cost += COST.assumedMeasure;
+      if (!intent.share && !ranked) scene.cost += COST.assumedMeasure;
       intent.outputs = [...intent.outputs, { expr: ranked ?? headline ?? countRows(rows) }];
     }
   }

@@ -119,7 +119,7 @@ function comparable(subject: Item<'term'>, comparator: Item<'comparator' | 'betw
   const { expr } = subject;
   const isAskedCount = expr.kind === 'aggregate' && /^count/.test(expr.fn) && !before.some(isNoun) && !leads(subject, 'with', 'that') && !after.some((item) => leads(item, 'owns') && isNoun(item));
   const named = comparator.kind === 'comparator' ? comparator.by : undefined;
-  const isStray = leads(comparator, 'verb') && !isMeasure(schema, expr) && !isTime(schema, expr);
+  const isStray = (leads(comparator, 'verb') && !isMeasure(schema, expr) && !isTime(schema, expr)) || (schema.column(expr)?.role === 'id' && !leads(subject, 'with', 'that') && before.length > 0 && subject.vague === true);
   return continues(comparator) && !isAskedCount && !isStray && !leads(comparator, 'with') && (!named || nodesOf(expr).some((node) => same(node, named))) && (asNumber(schema, expr) !== undefined || isTime(schema, expr));
 }
 
@@ -219,7 +219,7 @@ export const COMPARISON_RULES: Rule[] = [
   rule('a bare bound', ['comparator', 'number'], ([bound, number], scene, around) => {
     const subject = bound.trailing || (bound.open && !leads(number, 'than')) ? undefined : impliedBy(number, scene, around);
     const previous = around.before.at(-1);
-    const counted = subject ?? (previous?.kind === 'term' && isAggregated(previous.expr) && !number.unit && !number.currency ? previous.expr : undefined);
+    const counted = subject ?? (previous?.kind === 'term' && isAggregated(previous.expr) && !number.unit && !number.currency && !leads(bound, 'verb', 'with') && around.before.length > 1 ? previous.expr : undefined);
     return counted && against(counted, bound.op, number, scene);
   }),
   rule('a column at a number', ['term', 'number'], ([subject, number], scene, { after }) => {
@@ -232,7 +232,7 @@ export const COMPARISON_RULES: Rule[] = [
   }),
   rule('a row by its number', ['entity', 'number'], ([entity, number], scene, { after }) => {
     const [key, more] = entity.table ? traitsOf(scene.schema, entity.table).key : [];
-    return key && !more && !entity.plural && number.lead.length === 0 && !(after[0] && isTight(after[0]) && isNoun(after[0])) && against(key, '=', number, scene);
+    return key && !more && !entity.plural && !entity.verbal && number.lead.length === 0 && number.value <= Number(scene.schema.column(key)?.stats.max ?? number.value) && !(after[0] && isTight(after[0]) && isNoun(after[0])) && against(key, '=', number, scene);
   }),
   rule('another number for the same column', ['condition', 'number'], ([first, number], scene, { after }) => {
     const isEquality = nodesOf(first.condition).some((node) => node.kind === 'compare' && node.op === '=');

@@ -42,6 +42,13 @@ export function countOf(noun: Item<'term' | 'entity'>, scene: Scene, distinct = 
   return noun.plural && column ? countRows(tablesOf(expr)[0]) : undefined;
 }
 
+/** The total of the one column among these tables that holds a quantity of goods. */
+function quantityIn(tables: string[], { schema }: Scene): Expr | undefined {
+  const isQuantity = (name: string): boolean => (schema.mentions(name, ['quantity', 'unit']) || /^(数量|销量|件数)$/.test(name)) && !schema.mentions(name, ['target', 'planned', 'price', 'cost', 'stock']);
+  const [only, rival] = tables.flatMap((table) => schema.table(table).columns.filter(({ name, role }) => role === 'measure' && isQuantity(name)).map(({ name }) => columnExpr(table, name)));
+  return only && !rival ? aggregate('sum', only) : undefined;
+}
+
 function operand(item: Item<'term' | 'number'>, scene: Scene, totalled: boolean): Expr | undefined {
   if (item.kind === 'number') return literal(item.percent ? item.value / 100 : item.value);
   const number = scene.schema.column(item.expr)?.role === 'time' || scene.schema.column(item.expr)?.role === 'id' ? undefined : asNumber(scene.schema, item.expr);
@@ -122,9 +129,10 @@ export const MEASURE_RULES: Rule[] = [
     const tested = testedBy(condition);
     const isProduct = tested?.kind === 'column' && condition.kind === 'in' && lead.length === 0 && schema.mentions(tested.column, PRODUCT_WORDS);
     const tables = isProduct ? [tested.table, ...schema.childrenOf(tested.table)] : [];
-    const quantities = tables.flatMap((table) => schema.table(table).columns.filter(({ name, role }) => role === 'measure' && schema.mentions(name, ['quantity', 'unit']) && !schema.mentions(name, ['target', 'planned', 'price', 'cost', 'stock'])).map(({ name }) => columnExpr(table, name)));
-    return quantities.length === 1 && [inPlaceOf(count, term(aggregate('sum', quantities[0] as Expr))), { kind: 'condition', condition, at: count.at, lead: ['in'] }];
+    const quantity = quantityIn(tables, scene);
+    return quantity && [inPlaceOf(count, term(quantity)), { kind: 'condition', condition, at: count.at, lead: ['in'] }];
   }),
+  rule('how many goods', ['goods'], (_, scene) => term(quantityIn(scene.tables, scene) ?? countRows())),
   rule('how much, after a total', ['term', 'count'], ([total, count]) => total.expr.kind === 'aggregate' && count.lead.every((link) => link === 'is' || link === 'with') && total),
   rule('a count of whatever is meant', ['count'], ([count], scene, { before }) => !(count.leads && count.lead.length === 0 && before.at(-1)?.kind === 'term') && !(before.at(-1)?.kind === 'aggregate' && before.at(-2)?.kind === 'term' && isMeasure(scene.schema, (before.at(-2) as Item<'term'>).expr)) && term(countRows())),
 

@@ -119,7 +119,7 @@ export const SORTING_RULES: Rule[] = [
     const isObject = !before.some(isNoun) && !leads(key, 'by') && (key.kind === 'entity' || after.some((item) => leads(item, 'by', 'and', 'comma') || item.kind === 'sort' || (item.kind === 'entity' && leads(item, 'of'))));
     if (sort.by) return key.kind === 'term' && same(key.expr, sort.by) && introduces && sort;
     if (!introduces || leads(key, 'each', 'per', 'and', 'comma')) return undefined;
-    if (isObject) return undefined;
+    if (isObject || (!leads(key, 'by', 'of') && after.some((item) => leads(item, 'by')))) return undefined;
     const by = key.kind === 'term' ? key.expr : leads(key, 'by') && key.table ? (key.plural ? countRows(key.table) : traitsOf(scene.schema, key.table).labels[0]) : undefined;
     return by && { ...sort, by: sort.alphabetical || isTime(scene.schema, by) ? by : (asNumber(scene.schema, by) ?? by) };
   }),
@@ -129,5 +129,5 @@ export const SORTING_RULES: Rule[] = [
     return leads(key, 'by') && !leads(key, 'each') && !sort.by && !isGrouping && hasOutput && !before.some(({ kind }) => kind === 'extreme') && { ...sort, by: key.expr };
   }),
   rule('a second key', ['sort', 'term'], ([sort, key], _, { after }) =>
-    sort.by !== undefined && leads(key, 'and', 'comma') && !leads(key, 'show', 'list', 'also', 'which', 'each') && (after.length === 0 || after[0]?.kind === 'sort') && [sort, inPlaceOf(key, { kind: 'sort', by: key.expr })]),
+    sort.by !== undefined && leads(key, 'and', 'comma') && !leads(key, 'show', 'list', 'also', 'which', 'each') && (after.length === 0 || after[0]?.kind === 'sort') && [sort, inPlaceOf(key, { kind: 'sort', by: key.expr, direction: after.length === 0 && key.lead.join() === 'and' ? sort.direction : undefined })]),
 ];

@@ -34,7 +34,8 @@ function actsAsVerb(verb: Item<'relating'>, before: Item[], next: Item | undefin
     if ((describesNext && (nounTaken || !previous)) || (last !== undefined && NOUN_LEADS.includes(last) && !endsPhrase && !(last === 'each' || last === 'all'))) return false;
   } else {
     if (nounTaken || (last !== undefined && (NOUN_LEADS.includes(last) || last === 'with' || (last === 'owns' && previous?.kind !== 'ask')))) return false;
-    const hasSubject = (previous && 'plural' in previous && previous.plural) || (verb.form === 'present' && (previous?.kind === 'value' || previous?.kind === 'entity')) || previous?.kind === 'not' || previous?.kind === 'ask' || leads(verb, 'that', 'to', 'and', 'or');
+    const hasSubject = (previous && 'plural' in previous && previous.plural) || (verb.form === 'present' && (previous?.kind === 'value' || previous?.kind === 'entity')) || previous?.kind === 'not' || previous?.kind === 'ask' || leads(verb, 'that', 'to', 'them') || (leads(verb, 'and', 'or') && before.some((item) => item.kind === 'relating' || leads(item, 'that', 'with', 'verb')));
+    if (leads(verb, 'and', 'or') && leads(next, 'of')) return false;
     if (!hasSubject && !scene.cues.has('does') && !(verb.neutral && previous && verb.lead.length === 0 && next?.kind !== 'term' && previous.kind === 'position') && (verb.form === 'base' || endsPhrase || !previous)) return false;
   }
   if (verb.neutral) return true;

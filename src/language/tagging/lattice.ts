@@ -82,11 +82,13 @@ function isQuotation({ meanings }: Tag): boolean {
 /** Quoted text is one thing: a value, a name or a literal, but never grammar. */
 function keepQuotationWhole(tags: Tag[], quotation: Tag): Tag[] {
   const { from, to } = quotation;
+  const isSearched = tags.some((tag) => tag.from === to && tag.links.includes('in')) && tags.some((tag) => tag.from === to + 1 && tag.links.includes('their'));
   return tags.flatMap((tag): Tag[] => {
     if (tag === quotation || tag.to <= from || tag.from >= to || (tag.from < from && tag.to >= to)) return [tag];
     const kind = tag.meanings[0]?.kind;
     const fillsIt = tag.from === from + 1 && tag.to >= to - 2 && tag.to <= to && (tag.to >= to - 1 || (kind === 'value' && !tag.readAs));
     if (!fillsIt || !(tag.table || kind === 'number' || kind === 'period')) return [];
+    if (kind === 'value' && isSearched) return [{ ...tag, from, to, cost: COST.quoted }];
     return [{ ...tag, from, to, cost: kind === 'value' ? Math.min(tag.cost, tag.readAs ? 0.6 : 0.2) + COST.quotedValue : tag.cost + 0.3 }];
   });
 }

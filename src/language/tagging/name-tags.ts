@@ -60,7 +60,7 @@ export function nameTags(tokens: Token[], lexicon: Lexicon): Tag[] {
       if (isCountOf) continue;
       const isItsRows = facts?.role !== 'measure' && matches.some((other) => other.column === undefined && other.table === table && other.length === length && other.cost < 0.1);
       const saysOwner = words.some((word) => schema.mentions(table, [singular(word)]));
-      add({ kind: 'term', expr, plural: plural && !/s$/i.test(column), verbal, vague: inexact, byName: target !== undefined && !words.some((word) => ID_ENDINGS.has(singular(word))), owner: saysOwner ? table : undefined }, shadowed && (cost > 0 || target !== undefined) ? COST.besideItsTable : isItsRows ? COST.namedLikeItsTable * (namesRows(schema, expr) ? 1 : -1) : 0);
+      add({ kind: 'term', expr, plural: plural && !/s$/i.test(column), verbal, vague: inexact, byName: target !== undefined && !words.some((word) => ID_ENDINGS.has(singular(word))), owner: saysOwner ? table : undefined }, shadowed && (cost > 0 || (target !== undefined && (facts?.type !== 'text' || facts.role === 'id'))) ? COST.besideItsTable : isItsRows ? COST.namedLikeItsTable * (namesRows(schema, expr) ? 1 : -1) : 0);
       // "hires" are the rows that have a hire date.
       if (facts?.role === 'time' && plural && length === 1 && cost > 0 && !/^(date|time|year|day|month)s$/.test(first) && !saysOwner) {
         tags.push({ from, to, meanings: [{ kind: 'entity', table, plural }, { kind: 'term', expr, verbal: true }], links: [], cost: cost + COST.event, table });

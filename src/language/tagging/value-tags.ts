@@ -6,7 +6,7 @@ import { DESTINATION_WORDS, ORIGIN_WORDS } from '../words/column-names.ts';
 import { meaningTag, type Tag } from './tag.ts';
 
 const LONGEST_VALUE = 16;
-const COST = { grammarWord: 1.3, gerund: 0.6, pointedAt: -0.2, everydayWord: 0.9, shortWord: 0.9, digits: 0.7, otherCase: 0.15, freeText: 0.25, yesOrNo: 0.6 };
+const COST = { grammarWord: 1.3, gerund: 0.6, besideItsRow: -0.2, pointedAt: -0.2, everydayWord: 0.9, shortWord: 0.9, digits: 0.7, otherCase: 0.15, freeText: 0.25, yesOrNo: 0.6 };
 
 /** Cells named in the question. `others` are the tags found so far, which a value has to compete with. */
 export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, others: Tag[]): Tag[] {
@@ -47,11 +47,19 @@ export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, o
     }
   }
 
+  // A first name and a last name side by side belong to one row.
+  for (const tag of tags) {
+    const neighbours = tags.filter(({ from, to }) => from === tag.to || to === tag.from);
+    if (neighbours.some(({ table }) => table === tag.table)) tag.cost += COST.besideItsRow;
+  }
+
   const explained = (at: number): boolean => [...others, ...tags].some((tag) => tag.from <= at && at < tag.to && tag.cost < 0.85);
   for (const [from, first] of tokens.entries()) {
     for (let to = from + 1; to <= Math.min(tokens.length, from + 3) && tokens[to - 1]?.isWord; to++) {
       const said = question.slice(first.start, tokens[to - 1]?.end);
       if (said.length < (hasChinese(said) ? 2 : 3) || (explained(from) && explained(to - 1)) || /^\d+$/.test(said)) continue;
+      // One word of a longer name, such as "Ball to the Wall", does not name other things by itself.
+      if (!hasChinese(said) && [tokens[from - 1], tokens[to]].some((token) => token && token.start > 0 && /^\p{Lu}\p{Ll}/u.test(token.text) && !/^[.?!]$/.test(tokens[tokens.indexOf(token) - 1]?.text ?? '')) && /^\p{Lu}/u.test(said)) continue;
       const isName = hasChinese(said) || (/^\p{Lu}/u.test(said) && from > 0);
       for (const match of lexicon.values.matchPart(singular(said.toLowerCase()), isName ? 'anywhere' : 'end')) add(from, to, match, 0);
     }

@@ -92,6 +92,7 @@ const MEANINGS: WordTable['meanings'] = [
   ['谁', { kind: 'ask', about: 'who' }],
   ['什么时候|何时', { kind: 'ask', about: 'when' }],
   ['哪里|哪儿', { kind: 'ask', about: 'where' }],
+  ['多少台|多少件|几台|几件', { kind: 'goods' }],
   ['记录|行|单|笔|条|数据', { kind: 'entity', plural: true }, 0.5],
   ['名称|名字', { kind: 'generic', after: 'any' }, 0.9],
   ['类型|状态|方式|种类', { kind: 'generic', after: 'category' }, 0.9],
