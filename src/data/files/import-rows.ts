@@ -69,7 +69,7 @@ export async function importRows(input: TableInput, job: LoadJob): Promise<Store
   }
   const { columns, notes } = decide();
   const table = await writeTable(rows, totals.lines, columns, rowCount - totals.lines.size, job);
-  const spellings = input.stored ? [] : [...spellingNotes(table.columns), ...besideNotes(columns)];
+  const spellings = input.stored ? [] : spellingNotes(table.columns);
   return { ...table, notes: [...totals.notes, ...notes, ...table.notes, ...spellings] };
 }
 
@@ -97,16 +97,6 @@ function decideColumns(
     return { ...witness, reading };
   });
   return { columns, notes: [...named.notes, ...notes] };
-}
-
-/** Blocks of unequal length on both sides of an empty column are most likely two tables. */
-function besideNotes(columns: Column[]): string[] {
-  const gap = columns.findIndex(({ at }, index) => index > 1 && at > (columns[index - 1]?.at ?? 0) + 1);
-  const length = (block: Column[]): number => Math.max(...block.map(({ evidence }) => evidence.present));
-  if (gap < 0 || columns.length - gap < 2 || length(columns.slice(0, gap)) === length(columns.slice(gap))) return [];
-  return [
-    `The columns from ${shown(columns[gap]?.name)} on may be a table of their own, but were read as part of the same rows.`,
-  ];
 }
 
 async function findTotals(

@@ -16,7 +16,14 @@ export type LoadJob = Work & {
 };
 
 /** `line` counts from 1, as the user's editor does. `spans` gives the width of merged cells, by column. */
-export type Row = { line: number; cells: RawCell[]; spans?: Map<number, number>; afterBlank?: boolean };
+export type Row = {
+  line: number;
+  cells: RawCell[];
+  spans?: Map<number, number>;
+  afterBlank?: boolean;
+  /** A formula with no saved value adds up other rows. */
+  unsavedSum?: boolean;
+};
 
 /** Reads the rows from the start each time that it is called. */
 export type RowSource = () => AsyncIterable<Row[]>;

@@ -14,14 +14,18 @@ type Clock = { time: string; offsetMinutes?: number };
 export type WrittenDate = { fields: [string, string, string]; order?: DateOrder; dotted?: boolean; clock?: Clock };
 
 const CLOCK =
-  /^(上午|下午|오전|오후)? ?(\d{1,2})[:时時h](\d\d)分?(?::?(\d\d)秒?(?:[.,](\d{1,9}))?)? ?(?:([ap])\.? ?m\.?|Uhr)? ?(Z|UTC|GMT)? ?(?:([-+])(\d\d):?(\d\d)?)?$/i;
-const CLOCK_START = /(?:,? (?:at |um |à )?|(?<=\d)T|(?<=日))(?=(?:上午|下午|오전|오후)? ?\d{1,2}[:时時h]\d\d)/;
+  /^(上午|下午|오전|오후)? ?(\d{1,2})[:.时時h](\d\d)分?(?:[:.]?(\d\d)秒?(?:[.,](\d{1,9}))?)? ?(?:([ap])\.? ?m\.?|Uhr)? ?(Z|UTC|GMT)? ?(?:([-+])(\d\d|(?<=[CT].)\d):?(\d\d)?)?$/i;
+const CLOCK_START =
+  /(?:,? (?:at |um |à )?|(?<=\d)T|(?<=日)|(?<=\d{4}):)(?=(?:上午|下午|오전|오후)? ?\d{1,2}[:时時h]\d\d)|(?<=\d{4}|\D-\d\d) (?=\d\d?\.\d\d)/;
+/** Spellings that are another one with its parts in other places: the Unix `date` command's, and ISO's basic form. */
+const UNIX = /^\w{3} (\w{3}) +(\d\d?) (\d\d:\d\d:\d\d(?: UTC| GMT| [-+]\d{4})?) (\d{4})$/;
+const BASIC = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/;
 const NUMERIC = /^(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})\.?$/;
 const EAST_ASIAN = /^(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日号일]?$/;
 const WEEKDAY =
   /^(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|mo|di|mi|do|fr|sa|so|\p{L}+(?:tag|woch|dag|di|manche))\.?,? /iu;
 const DAY_FIRST =
-  /^(\d{1,2}|\d{4})(?:st|nd|rd|th|er|\.)?(?: de | of |[-/ ])?(\p{L}{3,10})\.?,?(?: de |[-/ ])?'?(\d{4}|\d\d)$/u;
+  /^(\d{1,2}|\d{4})(?:st|nd|rd|th|er|\.)?(?: de | of |[-/ ])?(\p{L}{3,12})\.?,?(?: de |[-/ ])?'?(\d{4}|\d\d)(?: [гr]\.)?$/u;
 const MONTH_FIRST = /^(\p{L}{3,10})\.?[-/ ](\d{1,2})(?:st|nd|rd|th)?(?:, ?|[-/ ])'?(\d{4}|\d\d)$/u;
 const LONGEST = 60;
 
@@ -29,7 +33,7 @@ export function splitDate(written: string): WrittenDate | undefined {
   if (written.length < 6 || written.length > LONGEST) return undefined;
   if (/^\d{4}-\d\d-\d\d$/.test(written)) return { fields: written.split('-') as WrittenDate['fields'], order: 'ymd' };
   if (!/\d\D+\d|[０-９]/.test(written)) return undefined;
-  const text = halfWidth(written);
+  const text = halfWidth(written).replace(UNIX, '$2 $1 $4 $3').replace(BASIC, '$1-$2-$3T$4:$5:$6');
   const start = CLOCK_START.exec(text);
   if (!start) return splitDay(text);
   const clock = splitClock(text.slice(start.index + start[0].length));

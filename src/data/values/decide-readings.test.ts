@@ -24,7 +24,7 @@ describe('numbers', () => {
     ['12,34,567|1,000', '1234567|1000'],
     ['1.200.000|1.500', '1200000|1500'],
     ['0,125|1,500', '0.125|1.5'],
-    ['$1,234.50|($42.00)|-$3|$-4|$ (5)|$ -|7', '1234.5|-42|-3|-4|-5||7'],
+    ['$1,234.50|($42.00)|-$3|$-4|$ (5)|$ -|7', '1234.5|-42|-3|-4|-5|0|7'],
     ['12,50 €|-3,00 €|5,- €', '12.5|-3|5'],
     ['USD 5|6 USD', '5|6'],
     ['¥1,200|￥３００', '1200|300'],
@@ -131,6 +131,8 @@ describe('dates and times', () => {
     '2024年3月25日',
     '2024년 3월 25일',
     '2024-Mar-25',
+    '25 marca 2024',
+    '25 марта 2024 г.',
   ])('%s', (written) => {
     expect(read(written)).toMatchObject({ sqlType: 'DATE', values: '2024-03-25' });
   });
@@ -146,6 +148,12 @@ describe('dates and times', () => {
     'Mar 25, 2024 at 9:05pm',
     'Mon, 25 Mar 2024 21:05:00 GMT',
     '2024/3/25 下午9:05:00',
+    '25MAR2024:21:05:00',
+    '25.03.2024 21.05',
+    '25-MAR-24 09.05.00.000000 PM',
+    '2024/03/25 10:05:00 PM GMT+1',
+    'Mon Mar 25 21:05:00 UTC 2024',
+    '20240325T210500',
   ])('%s', (written) => {
     expect(read(written)).toMatchObject({ sqlType: 'TIMESTAMP', values: '2024-03-25 21:05:00' });
   });
@@ -164,6 +172,7 @@ describe('dates and times', () => {
   it('leaves an open order undecided, unless the table settles it', () => {
     expect(read('03/04/2024|05/06/2024')).toMatchObject({ kind: 'text', undecided: '03/04/2024' });
     expect(read(['03/04/2024', '25/04/2024']).values).toBe('2024-04-03');
+    expect(read('24/03/25|24/11/02').kind).toBe('text');
     expect(read('03.04.2024').values).toBe('2024-04-03');
   });
 });

@@ -26,7 +26,7 @@ const EXACT_SCALE = 8;
 const SERIAL_DAYS = { from: 25_569, to: 55_000 };
 const DATE_NAME =
   /(?<!to[ _]?)(?:(?<![a-z])(?:[dD]ate|DATE|[fF]echa|dt)|[a-z]Date|[dD]atum)(?![a-z])|^[dD]ay$|日期|日付/;
-const CODE_NAME = /phone|mobile|\bfax\b|\btel\b|telefon|postcode|postal|电话|手机/i;
+const CODE_NAME = /phone|mobile|\bfax\b|\btel\b|(?<![a-z])ip(?![a-z])|telefon|postcode|postal|电话|手机/i;
 const CODES_NAME = /code|country|iso/i;
 const AREA_NAME = /region|continent|market|territory/i;
 const ORDER_WORDS = { dmy: 'day/month/year', mdy: 'month/day/year', ymd: 'year/month/day' };
@@ -212,7 +212,9 @@ function numberType({ whole, scale, fitsDouble }: Digits, scientific: boolean): 
 function possibleOrders({ orderRefuters, firstFields, lastFields }: Evidence): DateOrder[] {
   const possible = DATE_ORDERS.filter((order) => !orderRefuters[order]);
   // A two-digit year rarely comes first. It is a rival only where the last field varies as days do.
-  const rival = possible.length === 1 || lastFields.size > 3 * firstFields.size;
+  const lasts = [...lastFields].map(Number);
+  const scattered = firstFields.size === 1 && Math.max(...lasts) - Math.min(...lasts) > 5 * lasts.length;
+  const rival = possible.length === 1 || scattered || lastFields.size > 3 * firstFields.size;
   return rival ? possible : possible.filter((order) => order !== 'ymd');
 }
 

@@ -1,5 +1,5 @@
 import { DATE_ORDERS, type DateOrder, isoDate, readTime, splitDate, type WrittenDate } from './dates.ts';
-import { type DecimalMark, plainDigits, readNumber, splitNumber, type WrittenNumber } from './numbers.ts';
+import { type DecimalMark, mayBeValue, plainDigits, readNumber, splitNumber, type WrittenNumber } from './numbers.ts';
 import { isMissingMark, readBoolean } from './text.ts';
 
 export type Kind = 'number' | 'date' | 'time' | 'boolean' | 'missing' | 'text';
@@ -84,7 +84,7 @@ export class Evidence {
     }
     if (typeof cell === 'number') return this.#addStored(cell);
     if (this.counts.text > TEXT_ENOUGH && this.counts.text * 2 > this.present) return 'text';
-    if (!/[\d０-９]/.test(text)) return readBoolean(text) === undefined ? 'text' : 'boolean';
+    if (!mayBeValue(text)) return readBoolean(text) === undefined ? 'text' : 'boolean';
     if (ONE_WAY_NUMBER.test(text)) return this.#addPlain(text);
     const number = splitNumber(text);
     if (number && this.#addNumber(text, number)) return 'number';
@@ -198,7 +198,7 @@ function measure(digits: Digits, plain: string): void {
 export function kindOf(cell: string | number): Kind {
   if (typeof cell === 'number') return 'number';
   if (isMissingMark(cell)) return 'missing';
-  if (!/[\d０-９]/.test(cell)) return readBoolean(cell) === undefined ? 'text' : 'boolean';
+  if (!mayBeValue(cell)) return readBoolean(cell) === undefined ? 'text' : 'boolean';
   if (readNumber(cell, '.') ?? readNumber(cell, ',')) return 'number';
   if (splitDate(cell)) return 'date';
   return readTime(cell) ? 'time' : 'text';

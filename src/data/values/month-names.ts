@@ -1,17 +1,17 @@
-/** English, German, French, Spanish, Italian, Portuguese, Dutch and the Nordic languages, without accents. */
+/** English, German, French, Spanish, Italian, Portuguese, Dutch, Polish, Russian and the Nordic languages, without accents. */
 const NAMES = [
-  'january januar janner janvier enero gennaio janeiro januari',
-  'february februar fevrier febrero febbraio fevereiro februari',
-  'march marz mrz mars marzo marco maart mrt marts',
-  'april avril abril aprile',
-  'may mai mayo maggio maio mei maj',
-  'june juni juin junio giugno junho',
-  'july juli juillet julio luglio julho',
-  'august aout agosto augustus augusti',
-  'september septembre septiembre settembre setembro',
-  'october oktober octobre octubre ottobre outubro',
-  'november novembre noviembre novembro',
-  'december dezember decembre diciembre dicembre dezembro desember',
+  'january januar janner janvier enero gennaio janeiro januari stycznia января',
+  'february februar fevrier febrero febbraio fevereiro februari lutego февраля',
+  'march marz mrz mars marzo marco maart mrt marts marca марта',
+  'april avril abril aprile kwietnia апреля',
+  'may mai mayo maggio maio mei maj maja мая маи',
+  'june juni juin junio giugno junho czerwca июня',
+  'july juli juillet julio luglio julho lipca июля',
+  'august aout agosto augustus augusti sierpnia августа',
+  'september septembre septiembre settembre setembro wrzesnia сентября',
+  'october oktober octobre octubre ottobre outubro pazdziernika октября',
+  'november novembre noviembre novembro listopada ноября',
+  'december dezember decembre diciembre dicembre dezembro desember grudnia декабря',
 ];
 
 const MONTHS = new Map(

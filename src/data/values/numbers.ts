@@ -14,6 +14,8 @@ const WRITTEN = new RegExp(
     ` ?(%|${CURRENCY}|${MEASURE}|${SPACED_MEASURE})?(\\))? ?(%|${CURRENCY})?([-−]| ?CR| ?DR)?$`,
 );
 const IS_CURRENCY = new RegExp(`^(?:${CURRENCY})$`);
+/** A spreadsheet's accounting format shows zero as a dash beside the currency. */
+const ACCOUNTING_ZERO = /^(?:[$€£¥] *-|- *[$€£¥])$/;
 const LONGEST = 80;
 
 /** The whole part, grouped in threes or the Indian way. Both JavaScript and the engine can run it. */
@@ -34,6 +36,11 @@ const PADDED_NUMBER = /^(?:-?[1-9]\d*|0)\.\d+$/;
 /** Rules out most dates and codes before the long pattern is tried. */
 const NO_NUMBER = /\d[-/:]\d|^[A-Z]{1,2}-?\d/;
 
+/** Whether this could be a number, a date or a time. */
+export function mayBeValue(text: string): boolean {
+  return /[\d０-９]/.test(text) || ACCOUNTING_ZERO.test(text);
+}
+
 export function isCurrency(unit: string): boolean {
   return IS_CURRENCY.test(unit);
 }
@@ -42,9 +49,10 @@ export function splitNumber(text: string): WrittenNumber | undefined {
   if (text.length > LONGEST) return undefined;
   if (PLAIN_NUMBER.test(text)) return { negative: text[0] === '-', body: text[0] === '-' ? text.slice(1) : text };
   if (NO_NUMBER.test(text)) return undefined;
+  if (ACCOUNTING_ZERO.test(text)) return { negative: false, body: '0', unit: text.replace(/[- ]/g, '') };
   const match = WRITTEN.exec(
     halfWidth(text)
-      .replace(/[.,]-(?=$| )/, '')
+      .replace(/[.,][-–—]-?(?=$| )/, '')
       .replace(/ {2,}/g, ' '),
   );
   if (!match) return undefined;

@@ -101,9 +101,10 @@ function numberSql(
   const amount = !sign ? body : unit === '%' ? after : `(?:${sign} ?-?${body}|${after}|${body})`;
   const digits = `replace(regexp_replace(${unit ? `replace(${raw}, ${quoteText(unit)}, '')` : raw}, '[^0-9${mark}]', '', 'g'), ',', '.')`;
   const size = unit === '%' ? `(${digits}::DECIMAL(38,${written}) * 0.01)` : digits;
+  const zero = /^[$€£¥]$/.test(unit ?? '') ? matches(raw, `${sign} *-|- *${sign}`) : 'false';
   return {
-    fits: `(${matches(raw, `-?${amount}|\\(${amount}\\)|${amount}-`)} AND TRY_CAST(${digits} AS ${sqlType}) IS NOT NULL)`,
-    value: `(CASE WHEN regexp_matches(${raw}, '[-(]') THEN -${size}::${sqlType} ELSE ${size}::${sqlType} END)`,
+    fits: `(${matches(raw, `-?${amount}|\\(${amount}\\)|${amount}-`)} AND TRY_CAST(${digits} AS ${sqlType}) IS NOT NULL OR ${zero})`,
+    value: `(CASE WHEN ${zero} THEN 0::${sqlType} WHEN regexp_matches(${raw}, '[-(]') THEN -${size}::${sqlType} ELSE ${size}::${sqlType} END)`,
   };
 }
 

@@ -36,7 +36,7 @@ export const TEXT_MARKS = [
 ];
 
 const NON_VALUES =
-  'none|nil|nat|missing|unknown|undefined|(blank)|n.a.|n.a|n.d.|n/d|k.a.|.|..|...|…|---|−|－|/|inf|-inf|+inf|infinity|-infinity|无|暂无|缺失|なし';
+  'none|nil|nat|missing|unknown|undefined|(blank)|n.a.|n.a|n.d.|n/d|k.a.|.|..|...|…|---|−|－|/|:|inf|-inf|+inf|infinity|-infinity|无|暂无|缺失|なし';
 const ALL_MARKS = new Set([...TEXT_MARKS, ...NON_VALUES.split('|')].map((mark) => mark.toLowerCase()));
 
 /** Whether this stands for a missing value in a column of numbers or dates. */
@@ -45,7 +45,7 @@ export function isMissingMark(text: string): boolean {
   if (text >= '1' && text < ':') return false;
   return (
     text.length <= 19 &&
-    (ALL_MARKS.has(text.toLowerCase()) || /^(?:0000-00-00(?: 00:00:00)?|[$€£¥] *-+|-+ *[$€£¥])$/.test(text))
+    (ALL_MARKS.has(text.toLowerCase()) || /^(?:0000-00-00(?: 00:00:00)?|00[./]00[./]0000)$/.test(text))
   );
 }
 

@@ -100,7 +100,7 @@ export class BodyFilter {
     const sparse = fill < usualFill || cells.length !== names.length;
     if (NOTE_START.test(label) && (fitting ? /[:：]/.test(label) : sparse || foreign > 0 || label === '```'))
       return { row, isNote: true };
-    if (totalLabel(cells) !== undefined && fitting) return undefined;
+    if (totalLabel(cells) !== undefined && (fitting || row.unsavedSum)) return undefined;
     if (below && /[:：]$/.test(label)) return { row, isNote: true };
     if (fitting) return undefined;
     if (fill === 1 && usualFill > 1) {

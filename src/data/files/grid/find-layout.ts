@@ -26,8 +26,9 @@ export const HEAD_ROWS = 120;
 const MOST_TITLE_ROWS = 40;
 
 /** Finds the header among the first rows, which are cleaned and not blank. */
-export function findLayout(head: Row[], options: LoadOptions): Layout {
-  const shape = shapeOf(head);
+export function findLayout(rows: Row[], options: LoadOptions, delimiter?: string): Layout {
+  const shape = shapeOf(rows);
+  const head = options.header_rows === undefined ? withIndexNames(rows, shape) : rows;
   let top = options.skip_rows === undefined ? findTop(head, shape) : 0;
   let count = options.header_rows ?? countHeaderRows(head.slice(top), shape);
   const guessing = options.skip_rows === undefined && options.header_rows === undefined;
@@ -64,7 +65,7 @@ export function findLayout(head: Row[], options: LoadOptions): Layout {
     notes.push('Took the numbers in the first row as column names. If they are data, set the header_rows option to 0.');
   }
   if (!count) names.push(...Array<string>(usualWidth(body)).fill(''));
-  else if (hasRowNames(names, body)) names.unshift('');
+  else if (hasRowNames(names, body, delimiter)) names.unshift('');
   const firstLine = body[0]?.line ?? (head.at(-1)?.line ?? 0) + 1;
   return { ...shape, names, header: header.map(({ cells }) => cells), firstLine, notes };
 }
@@ -143,10 +144,29 @@ function usualWidth(rows: Row[]): number {
 }
 
 /** R writes a first column of row names, and leaves it out of the header. */
-function hasRowNames(names: string[], body: Row[]): boolean {
+function hasRowNames(names: string[], body: Row[], delimiter?: string): boolean {
   const longer =
     body.every(({ cells }) => cells.length === names.length + 1) && body.some(({ cells }) => cells.at(-1) !== null);
-  return body.length > 1 && longer && body.every(({ cells }, at) => cells[0] === String(at + 1));
+  if (body.length < 2 || !longer) return false;
+  // An unquoted comma or space in a value would make every row as long, but a tab is never part of one.
+  if (delimiter === '\t') return new Set(body.map(({ cells }) => cells[0])).size === body.length;
+  return body.every(({ cells }, at) => cells[0] === String(at + 1));
+}
+
+/** pandas names several index columns in a row of their own, which fills just the gap in the header above it. */
+function withIndexNames(rows: Row[], shape: Shape): Row[] {
+  const at = rows.slice(0, 5).findIndex(({ cells }, index) => {
+    const gap = rows[index - 1]?.cells.findIndex((cell) => cell !== null) ?? 0;
+    const below = rows[index + 1]?.cells ?? [];
+    const fillsGap = gap > 1 && fillOf(cells) === gap && fillOf(cells.slice(0, gap)) === gap;
+    return fillsGap && !fitOf(cells, shape).fitting && looksLikeData(below, shape);
+  });
+  const [above, names] = [rows[at - 1], rows[at]];
+  if (!above || !names || rows.slice(0, at).some(({ cells }) => cells[0] !== null)) return rows;
+  return rows.toSpliced(at - 1, 2, {
+    ...above,
+    cells: above.cells.map((cell, column) => cell ?? names.cells[column] ?? null),
+  });
 }
 
 /** Under several header rows, pandas gives the first column's name a row of its own. */

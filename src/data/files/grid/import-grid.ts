@@ -5,6 +5,7 @@ import { importRows, type TableInput } from '../import-rows.ts';
 import type { LoadJob, Row, RowSource } from '../load-job.ts';
 import { BodyFilter } from './body-rows.ts';
 import { findLayout, HEAD_ROWS, type Layout } from './find-layout.ts';
+import { findBlocks, rowsIn } from './side-by-side.ts';
 
 /** Cells as a person laid them out. Only text has a `delimiter`, and only there is a long row an error. */
 export type Grid = { rows: RowSource; name: string; delimiter?: string; afterLine?: number } & Pick<
@@ -15,8 +16,19 @@ export type Grid = { rows: RowSource; name: string; delimiter?: string; afterLin
 const MOST_TABLES = 20;
 const RULE = /^[-=:+ ]{2,}$/;
 
-/** Finds and imports the tables in a grid, which may have several, one below the other. */
+/** Finds and imports the tables in a grid, which may have several. */
 export async function importGrid(grid: Grid, job: LoadJob): Promise<StoredTable[]> {
+  const filled = { ...grid, afterLine: job.options.skip_rows ?? grid.afterLine };
+  const { blocks, notes } = await findBlocks(await headOf(filled), () => filledRows(filled));
+  const tables: StoredTable[] = [];
+  for (const rows of blocks.length ? blocks.map((block) => rowsIn(block, grid.rows)) : [grid.rows]) {
+    tables.push(...(await importDownwards({ ...grid, rows }, job)));
+  }
+  tables[0]?.notes.push(...notes);
+  return tables;
+}
+
+async function importDownwards(grid: Grid, job: LoadJob): Promise<StoredTable[]> {
   const tables: StoredTable[] = [];
   let { options } = job;
   let afterLine = options.skip_rows ?? grid.afterLine ?? 0;
@@ -49,13 +61,18 @@ export async function importGrid(grid: Grid, job: LoadJob): Promise<StoredTable[
 
 /** Undefined for a grid with nothing in it. */
 export async function layoutOf(grid: Grid, { options }: LoadJob): Promise<Layout | undefined> {
+  const head = await headOf(grid);
+  return head.length ? findLayout(head, options, grid.delimiter) : undefined;
+}
+
+async function headOf(grid: Grid): Promise<Row[]> {
   const head: Row[] = [];
   for await (const rows of filledRows(grid)) {
     head.push(...rows.slice(0, HEAD_ROWS - head.length));
     for (const { cells } of head) checkColumnCount(cells.length, grid.name);
     if (head.length === HEAD_ROWS) break;
   }
-  return head.length ? findLayout(head, options) : undefined;
+  return head;
 }
 
 export function bodyFilter(layout: Layout, { name, delimiter }: Grid, { options }: LoadJob): BodyFilter {

@@ -3,8 +3,9 @@ import { counted, type RawCell, shown, shownList } from '../../values/text.ts';
 import type { Row } from '../load-job.ts';
 import { fillOf } from './row-shape.ts';
 
-const TOTAL =
-  /(?:^|[\s(*-])(?:(?:sub|grand)?tot(?:als?|ale|aal|alt|aux|ales)|sum|summ[ae]|suma|somme|(?:ins)?gesamt(?:summe|ergebnis)?|zwischensumme|ergebnis|razem|итого|всего)(?:$|[\s:.)*])|^(?:all|overall)\b|[合总總小累共] ?[计計]|[汇彙][总總]|総計|합계/i;
+/** Both JavaScript and the engine can run it. */
+export const TOTAL =
+  /(?:^|[\s(*-])(?:(?:sub|grand)?tot(?:als?|ale|aal|alt|aux|ales)|sum|summ[ae]|suma|somme|(?:ins)?gesamt(?:summe|ergebnis)?|zwischensumme|ergebnis|razem|итого|всего)(?:$|[\s:.)*])|^(?:all|overall)\b|[合总總小累共]\p{Zs}*[计計]|[汇彙][总總]|総計|합계/iu;
 const AVERAGE = /^(?:average|avg\.?|mean|durchschnitt|mittelwert|moyenne|promedio|平均值?):?$/i;
 const NO_LABEL = 'no label';
 const LONGEST_LABEL = 60;
@@ -13,6 +14,9 @@ const CONVINCING_SHARE = 0.5;
 
 /** The cell that calls this row a total. Only the sums can tell whether it is one. */
 export function totalLabel(cells: RawCell[]): string | undefined {
+  // SAP marks its sums with stars alone.
+  const first = cells[0] ?? cells[1];
+  if (first === '*' || first === '**' || first === '***') return first;
   let texts = 0;
   for (const cell of cells) {
     if (typeof cell !== 'string' || (cell <= '9:' && cell >= '0' && !cell.includes(' '))) continue;
@@ -36,6 +40,8 @@ type Labelled = {
   bare: boolean;
   at: Mark;
   total: boolean;
+  /** Only some of its numbers are sums. */
+  partly?: boolean;
 };
 
 const LEVELS_SEARCHED = 500;
@@ -58,7 +64,7 @@ export class TotalFinder {
   }
 
   /** `unlabelled` offers a last row that has numbers only. */
-  add({ line, cells }: Row, unlabelled = false): void {
+  add({ line, cells, unsavedSum }: Row, unlabelled = false): void {
     const values = this.#columns.map(([column, mark]) => readNumber(cells[column] ?? '', mark));
     const others = fillOf(cells) - values.filter(Boolean).length;
     const label =
@@ -67,9 +73,10 @@ export class TotalFinder {
     if (label !== undefined) {
       const bare = others < this.#textColumns || this.#textColumns <= 1;
       const at = { rows: this.#now.rows, sums: [...this.#now.sums] };
-      const row = { line, label, values, bare, at, total: false };
+      const row: Labelled = { line, label, values, bare, at, total: false };
       const starts = [this.#start, ...this.#totals.slice(-LEVELS_SEARCHED)];
-      row.total = starts.some((from) => addsUp(row, from, at));
+      row.total = Boolean(unsavedSum) || starts.some((from) => addsUp(row, from, at));
+      row.partly = row.total && !unsavedSum && !starts.some((from) => addsUp({ ...row, bare: false }, from, at));
       this.#labelled.push(row);
       if (row.total) {
         this.#totals.push(at);
@@ -91,6 +98,9 @@ export class TotalFinder {
   /** `all` drops every labelled row, as the totals option asks. */
   end(all: boolean): { lines: Set<number>; notes: string[] } {
     this.#findTotalsAbove();
+    // A lone row in the middle of the data, of which only some numbers add up, is a coincidence.
+    const [only, second] = this.#labelled;
+    if (only?.partly && !second && this.#textColumns <= 1 && this.#now.rows > only.at.rows) only.total = false;
     const shares = new Map<string, { totals: number; rows: number }>();
     for (const { label, total } of this.#labelled) {
       const { totals, rows } = shares.get(label) ?? { totals: 0, rows: 0 };
@@ -133,6 +143,12 @@ export class TotalFinder {
       const to = open[index + 1]?.at ?? this.#now;
       row.total = to.rows - from.rows > 1 && addsUp(row, from, to);
     }
+    // A grand total at the top is the sum of the rest, once the subtotals below it are taken out.
+    const [grand, ...below] = open;
+    if (!grand || grand.total || grand.at.rows || !below.some(({ total }) => total)) return;
+    const totals = [grand, ...below.filter(({ total }) => total)];
+    const sums = this.#now.sums.map((_, at) => totals.reduce((sum, { values }) => sum + Number(values[at] ?? 0), 0));
+    grand.total = addsUp(grand, { rows: totals.length, sums }, this.#now);
   }
 }
 

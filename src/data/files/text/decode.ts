@@ -60,10 +60,14 @@ export async function findEncoding(job: LoadJob): Promise<string> {
   return isUtf8(carried) ? UTF8 : detect(carried);
 }
 
-/** chardet withholds its verdict on a few characters, so a short file is shown to it several times over. */
+/** The first in chardet's ranking that iconv-lite can decode without losing a character. */
 async function detect(bytes: Buffer): Promise<string> {
-  const { detect } = await import('chardet');
-  return detect(Buffer.alloc(bytes.length * Math.ceil(4096 / bytes.length), bytes))?.toLowerCase() ?? UTF8;
+  const [{ analyse }, { default: iconv }] = await Promise.all([import('chardet'), import('iconv-lite')]);
+  // chardet withholds its verdict on a few characters, so a short file is shown to it several times over.
+  const ranking = analyse(Buffer.alloc(bytes.length * Math.ceil(4096 / bytes.length), bytes))
+    .map(({ name }) => name.toLowerCase())
+    .filter((name) => iconv.encodingExists(name));
+  return ranking.find((name) => !iconv.getDecoder(name).write(bytes).includes('\ufffd')) ?? ranking[0] ?? UTF8;
 }
 
 export function encodingNotes({ options }: LoadJob, encoding: string): string[] {

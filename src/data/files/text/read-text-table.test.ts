@@ -18,6 +18,7 @@ describe('a file loads as its clean twin', () => {
     ['semicolons', CLEAN.replaceAll(',', ';')],
     ['tabs', CLEAN.replaceAll(',', '\t')],
     ['pipes', CLEAN.replaceAll(',', '|')],
+    ['an empty column', 'city,,units,price\nOslo,,3,1.5\nRome,,4,2.25\n'],
     ['tildes', CLEAN.replaceAll(',', '~')],
     ['old Mac line ends', CLEAN.replaceAll('\n', '\r')],
     ['doubled carriage returns', CLEAN.replaceAll('\n', '\r\r\n')],
@@ -62,6 +63,9 @@ describe('a file loads as its clean twin', () => {
     ['a title and a date', `Shops,,2024-01-05\n${CLEAN}`, 'above the table'],
     ['a short footnote', `${CLEAN}All figures in EUR\n`, '1 row below'],
     ['a total on top', CLEAN.replace('\n', '\nTotal,7,3.75\n'), 'total row'],
+    ['a spaced Chinese total', `${CLEAN}合\u3000计,7,\n`, 'total row'],
+    ['a total marked with a star', `${CLEAN}*,7,3.75\n`, 'total row'],
+    ['a sum beside the table', 'city,units,price,,,\nOslo,3,1.5,,Total,7\nRome,4,2.25,,,\n', 'beside the table'],
     ['a Chinese total', `${CLEAN}合计,7,\n`, 'total row'],
     [
       'subtotals',
@@ -448,6 +452,34 @@ describe('headers and rows', () => {
     ],
   ])('%s', async (_, content, cells) => {
     expect((await load(content)).cells).toEqual(cells);
+  });
+
+  it.each([
+    ['row names under tabs', 'mpg\tcyl\nFiat\t32.4\t4\nVolvo\t21\t6\n', 'column1,mpg,cyl|Fiat,32.4,4|Volvo,21,6'],
+    ['two index columns', ',,v,v\n,,sum,max\nr,k,,\nE,a,1,5\nW,b,3,8\n', 'r,k,v sum,v max|E,a,1,5|W,b,3,8'],
+    [
+      'totals above their parts',
+      'k,n\nTotal,12\nEast total,3\na,1\nb,2\nWest total,9\nc,4\nd,5\n',
+      'k,n|a,1|b,2|c,4|d,5',
+    ],
+    ['a Total that adds up by chance', 'k,n,m\na,1,7\nb,2,9\nTotal,3,4\nc,5,3\n', 'k,n,m|a,1,7|b,2,9|Total,3,4|c,5,3'],
+  ])('%s', async (_, content, cells) => {
+    expect((await load(content)).cells.join('|')).toBe(cells);
+  });
+
+  it('keeps the single spaces in aligned columns', async () => {
+    const { cells } = await load('city       age\nNew York    31\nOslo        45\n', {}, 't.txt');
+    expect(cells.join('|')).toBe('city,age|New York,31|Oslo,45');
+  });
+
+  it.each([
+    ['of unequal length', 'k,n,,city,pop\na,1,,Oslo,5\nb,2,,Rome,6\n,,,Bern,7\n', ['k,n', 'city,pop']],
+    ['with the same names', 'k,n,,k,n\na,1,,a,5\nb,2,,c,6\n', ['k,n', 'k,n']],
+    ['unless a total makes one longer', 'k,n,,city,pop\na,1,,Oslo,5\nb,2,,Rome,6\nTotal,3,,,\n', ['k,n,city,pop']],
+    ['unless one has holes', 'k,n,,why,back\na,1,,late,5\nb,2,,,\nc,2,,torn,1\nd,4,,,\n', ['k,n,why,back']],
+  ])('splits tables side by side %s', async (_, content, names) => {
+    const { tables } = (await open({ 't.csv': content })).catalog;
+    expect(tables.slice(0, 2).map(({ columns }) => columns.map(({ name }) => name).join())).toEqual(names);
   });
 
   it('loads a second table below the first by itself', async () => {

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { chmod, constants, copyFile, rm, stat, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { LoadOptions } from '../../../protocol/load-options.ts';
 import type { Sampling, StoredColumn, StoredTable } from '../../cache/profile.ts';
 import { scanSql } from '../../cache/table-sql.ts';
 import { Tally } from '../../catalog/column-stats.ts';
@@ -13,7 +14,7 @@ import { converterFor, type Reading } from '../../values/reading.ts';
 import { plainTextSql, readingSql } from '../../values/reading-sql.ts';
 import { cleanCell } from '../../values/text.ts';
 import { describeColumn, nameColumns, spellingNotes } from '../describe-columns.ts';
-import { TotalFinder } from '../grid/totals.ts';
+import { TOTAL, TotalFinder, totalLabel } from '../grid/totals.ts';
 import type { LoadJob, Row } from '../load-job.ts';
 import { encodingNotes, findEncoding, isGzip, readText, UTF8 } from './decode.ts';
 import { piecesOf, type Sample, takeSample } from './take-sample.ts';
@@ -22,6 +23,8 @@ import { piecesOf, type Sample, takeSample } from './take-sample.ts';
 const COPY = 'body.csv';
 /** A longer line sends the file to the reader that takes every row. */
 const LINE_BYTES = 2 ** 21;
+/** The columns that every conversion reads as well, to notice rows that are no data. */
+const ANCHORS = 3;
 
 type Numeric = { at: number; mark: DecimalMark; select: string };
 
@@ -135,7 +138,7 @@ function tableOf(
     rowCount: sample.rowCount,
     rowCountExact: false,
     scan: { reader: 'read_csv', file, settings: csvSettings(sample) },
-    sampling: { oddRow: oddRowSql(sample, kept), fileNotes, lateValues },
+    sampling: { oddRow: oddRowSql(sample, kept, options), fileNotes, lateValues },
     columns,
     notes: [...layout.notes, ...fileNotes, ...named.notes, ...notes, ...spellingNotes(columns)],
   };
@@ -153,13 +156,36 @@ function csvSettings({ layout, dialect, rows }: Sample): string[] {
   ];
 }
 
-/** Blank rows, repeated headers and subtotals all show in a column that the sample always fills. */
-function oddRowSql({ layout: { names, header }, rows }: Sample, kept: number[]): string[] {
-  const anchor = kept.find((at) => rows.every(({ cells }) => (cells[at] ?? null) !== null));
-  const labels = new Set([String(header.at(-1)?.[anchor ?? 0] ?? 'Total'), 'Total', 'Subtotal']);
-  const labelled = `c${anchor ?? 0} IN (${[...labels].map(quoteText).join(', ')})`;
-  const unnamed = [...names.keys()].filter((at) => !kept.includes(at)).map((at) => `c${at} IS NOT NULL`);
-  return (anchor === undefined ? [kept] : [[anchor], kept]).map((columns) =>
-    [`coalesce(${columns.map((at) => `c${at}`).join(', ')}) IS NULL`, labelled, ...unnamed].join(' OR '),
+/**
+ * Blank rows and repeated headers show in a column that the sample always fills. A subtotal has a label, and leaves
+ * blank the other labels, so only such rows are searched for one.
+ */
+function oddRowSql(
+  { layout: { names, header, typed }, rows }: Sample,
+  kept: number[],
+  { totals }: LoadOptions,
+): string[] {
+  const fields = (columns: number[]): string => columns.map((at) => `c${at}`).join(', ');
+  const full = kept.filter((at) => rows.every(({ cells }) => (cells[at] ?? null) !== null));
+  const isLabel = (at: number): boolean => typed.get(at) !== 'number' || at === kept[0];
+  const anchors = (full.some(isLabel) ? full.filter(isLabel) : full).slice(0, ANCHORS);
+  const [anchor = 0] = anchors;
+  const labels = kept.filter(isLabel);
+  const isTotal = (columns: number[]): string =>
+    totals === 'keep' ? 'false' : `regexp_matches(concat_ws(' ', ${fields(columns)}), ${quoteText(TOTAL.source)}, 'i')`;
+  const always = [
+    `c${anchor} = ${quoteText(String(header.at(-1)?.[anchor] ?? 'Total'))}`,
+    ...(totals === 'keep' ? [] : anchors.map((at) => `c${at} IN ('Total', 'Subtotal')`)),
+    ...[...names.keys()].filter((at) => !kept.includes(at)).map((at) => `c${at} IS NOT NULL`),
+  ];
+  const blank = `coalesce(${fields(kept)}) IS NULL`;
+  if (anchors.length < 2) {
+    // With no second label to leave blank, every row is searched, unless the sample has such words among its values.
+    const usual = rows.some(({ cells }) => totalLabel(cells) !== undefined);
+    return [[blank, ...always, usual ? 'false' : isTotal(labels)].join(' OR ')];
+  }
+  const gap = anchors.map((at) => `c${at} IS NULL`).join(' OR ');
+  return [gap, `CASE WHEN ${gap} THEN ${blank} OR ${isTotal(labels)} ELSE false END`].map((test) =>
+    [test, ...always].join(' OR '),
   );
 }

@@ -31,7 +31,9 @@ export function sniffDialect(text: string, options: LoadOptions, fileName: strin
   const best = trials.sort((a, b) => score(b) - score(a) || numeric(b) - numeric(a))[0];
   if (best) return best.dialect;
   if (!/[^\s,;|]/.test(head)) return tryDelimiter(head.trim()[0] ?? '').dialect;
-  const rare = (/\.csv$/i.test(fileName) ? ['~', '^'] : ['~', '^', ' ', ':']).map(tryDelimiter).find(isEvenWithNumbers);
+  const rare = (/\.csv$/i.test(fileName) ? ['~', '^'] : ['~', '^', ' ', '  ', ':'])
+    .map(tryDelimiter)
+    .find(isEvenWithNumbers);
   return (rare ?? tryDelimiter('')).dialect;
 }
 
@@ -90,9 +92,10 @@ function isEvenWithNumbers(trial: Trial): boolean {
   const { rows } = trial;
   const header = rows[0]?.cells.every((cell) => kindOf(String(cell)) === 'text');
   const whole = rows.some(({ cells }) => kindOf(cells.join(trial.dialect.delimiter)) !== 'text');
-  return (
-    rows.length > 2 && usualRows(trial).length === rows.length && Boolean(header) && !whole && hasNumberColumn(rows)
-  );
+  // R leaves the column of row numbers out of the header.
+  const numbered = rows.every(({ cells }, at) => !at || cells[0] === String(at));
+  const even = usualRows(trial).length >= rows.length - Number(numbered);
+  return rows.length > 2 && even && Boolean(header) && !whole && hasNumberColumn(rows);
 }
 
 function hasNumberColumn(rows: Row[]): boolean {

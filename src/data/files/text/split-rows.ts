@@ -1,7 +1,7 @@
 import { formatBytes, LIMITS, overLimit } from '../../limits.ts';
 import { type Row, unreadable } from '../load-job.ts';
 
-/** An empty `delimiter` means one column; a space means any run of spaces. */
+/** An empty `delimiter` means one column; one or two spaces mean any run of at least as many. */
 export type Dialect = { delimiter: string; quote: string; escape: string };
 
 type Field = { value: string; end: number };
@@ -49,7 +49,12 @@ export class RowSplitter {
         ({ cells, end } = record);
       } else {
         const line = text.slice(at, end);
-        cells = delimiter === ' ' ? line.trim().split(/ +/) : delimiter ? line.split(delimiter) : [line];
+        cells =
+          delimiter[0] === ' '
+            ? line.trim().split(delimiter === ' ' ? / +/ : / {2,}/)
+            : delimiter
+              ? line.split(delimiter)
+              : [line];
       }
       // The next piece may continue this row, or its CR LF.
       if (!final && end >= text.length - 1) break;
@@ -112,7 +117,7 @@ export class RowSplitter {
         [value, from] = [value + quote, close + 2];
         continue;
       }
-      const end = this.#dialect.delimiter === ' ' ? close + 1 : this.#skipSpaces(close + 1);
+      const end = this.#dialect.delimiter[0] === ' ' ? close + 1 : this.#skipSpaces(close + 1);
       return this.#endsField(end) ? { value, end } : this.#stray(open, close);
     }
   }

@@ -56,7 +56,7 @@ export async function takeSample(job: LoadJob): Promise<Sample | undefined> {
   const layout = await layoutOf({ ...top, afterLine: job.options.skip_rows ?? top.afterLine }, job);
   const first = headRows.findIndex(({ line }) => line === layout?.firstLine);
   // The engine skips lines, not rows, and makes no sense of runs of spaces.
-  const spaced = dialect.delimiter === ' ' || (padded && head.includes(`  ${dialect.quote || '"'}`));
+  const spaced = dialect.delimiter[0] === ' ' || (padded && head.includes(`  ${dialect.quote || '"'}`));
   if (!layout || first !== layout.firstLine - 1 || spaced) return undefined;
 
   const width = layout.names.length;

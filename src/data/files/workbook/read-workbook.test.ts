@@ -9,7 +9,7 @@ const STYLES = { date: 1, timestamp: 2, percent: 3, postcode: 4, time: 5, euro: 
 const styled = (style, value) => ({ xml: ` s="${STYLES[style]}"><v>${value}</v>` });
 
 /** Sheets are `{ rows, merges, hidden }` by name. A cell is text, a number, or `{ xml }` from its attributes on. */
-function workbook(sheets, { from1904 = false } = {}) {
+function workbook(sheets, { from1904 = false, uncomputed = false } = {}) {
   const strings = [];
   const cell = (value, address) => {
     if (value === null) return '';
@@ -36,7 +36,7 @@ function workbook(sheets, { from1904 = false } = {}) {
   Object.assign(parts, {
     '_rels/.rels': `<Relationships>${link('a', 'officeDocument', 'xl/workbook.xml')}</Relationships>`,
     'xl/_rels/workbook.xml.rels': `<Relationships>${link('b', 'styles', '/xl/styles.xml')}${link('c', 'sharedStrings', 'strings.xml')}${entries.map((_, at) => link(`r${at}`, 'worksheet', `worksheets/s${at}.xml`)).join('')}</Relationships>`,
-    'xl/workbook.xml': `<workbook><workbookPr date1904="${from1904}"/><sheets>${entries.map(([name, { hidden }], at) => `<sheet name="${name}" r:id="r${at}"${hidden ? ' state="hidden"' : ''}/>`).join('')}</sheets></workbook>`,
+    'xl/workbook.xml': `<workbook><workbookPr date1904="${from1904}"/><sheets>${entries.map(([name, { hidden }], at) => `<sheet name="${name}" r:id="r${at}"${hidden ? ' state="hidden"' : ''}/>`).join('')}</sheets><calcPr fullCalcOnLoad="${uncomputed}"/></workbook>`,
     'xl/strings.xml': `<sst>${strings.map((text) => `<si>${text.startsWith('<') ? text : `<t>${text}</t>`}</si>`).join('')}</sst>`,
     'xl/styles.xml': `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode="[Red]#,##0.00\\ [$€-407]&quot; net&quot;"/></numFmts><cellXfs>${[0, 14, 22, 10, 164, 20, 165].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></styleSheet>`,
   });
@@ -120,6 +120,21 @@ it('reports formulas with no saved value', async () => {
     [1, { xml: '><f>A2*2</f><v/>' }],
   ]);
   expect([cells[1], notes]).toEqual([[1, null], expect.stringMatching(/1 formula with no saved value.*B2/)]);
+});
+
+it.each([
+  ['empty', '<v/>', false, 'k,n|a,1|b,'],
+  ['a zero that stands in for it', '<v>0</v>', true, 'k,n|a,1|b,'],
+  ['a computed zero', '<v>0</v>', false, 'k,n|a,1|b,0|Total,0'],
+])("judges a total whose formula's value is %s", async (_, value, uncomputed, cells) => {
+  const formula = (text) => ({ xml: `><f>${text}</f>${value}` });
+  const rows = [
+    ['k', 'n'],
+    ['a', 1],
+    ['b', formula('B2*2')],
+    ['Total', formula('SUM(B2:B3)')],
+  ];
+  expect((await loadSheet(rows, [], { uncomputed })).cells.join('|')).toBe(cells);
 });
 
 it('loads every data sheet, and says which it skipped', async () => {

@@ -7,6 +7,9 @@ import { type Attributes, walkXml, type XmlHandler } from './xml.ts';
 type Merge = { top: number; left: number; bottom: number; right: number; value?: RawCell };
 
 const GENERAL: CellFormat = { kind: 'number' };
+/** Adds up cells of one column, or a table's column by its name. */
+const COLUMN_SUM =
+  /\b(?:SUM|SUBTOTAL|AVERAGE)\((?:\d+, ?)?(?:\$?([A-Z]+)\$?\d+:\$?\1\$?\d|\w*\[[^[@])|^\$?([A-Z]+)\$?\d+(?:\+\$?\2\$?\d+)+$/i;
 
 /** What reading a sheet has shown besides its cells. */
 export type SheetFindings = { unsaved: { count: number; first?: string }; units: Map<number, string | undefined> };
@@ -17,7 +20,7 @@ export async function* sheetRows(
   findings: SheetFindings,
   job: LoadJob,
 ): AsyncGenerator<Row[]> {
-  const reader = new SheetReader(workbook, mergesOf(xml));
+  const reader = new SheetReader(workbook, mergesOf(xml), Boolean(workbook.uncomputed) && onlyZerosSaved(xml));
   for await (const done of walkXml(xml, reader)) {
     job.signal?.throwIfAborted();
     reportReading(job, done, xml.length);
@@ -39,6 +42,15 @@ function mergesOf(xml: Buffer): Map<number, Merge[]> {
   return merges;
 }
 
+/** Libraries that cannot compute a formula save 0 as its value. */
+function onlyZerosSaved(xml: Buffer): boolean {
+  const mark = '</f><v>';
+  for (let at = xml.indexOf(mark); at >= 0; at = xml.indexOf(mark, at + 1)) {
+    if (!/^0?</.test(xml.toString('latin1', at + mark.length, at + mark.length + 2))) return false;
+  }
+  return true;
+}
+
 function columnIndex(address: string): number {
   let index = 0;
   for (let at = 0; at < 3 && address.charCodeAt(at) >= 65; at++) index = index * 26 + address.charCodeAt(at) - 64;
@@ -50,14 +62,17 @@ class SheetReader implements XmlHandler {
   readonly findings: SheetFindings = { unsaved: { count: 0 }, units: new Map() };
   readonly #workbook: Workbook;
   readonly #merges: Map<number, Merge[]>;
+  readonly #zeroIsUnsaved: boolean;
   readonly #text = new RichText();
   #tall: Merge[] = [];
   #row: Row = { line: 0, cells: [] };
   #column = -1;
   #cell: ReturnType<Attributes> = {};
-  #hasFormula = false;
+  #formula: string | undefined;
+  #inFormula = false;
 
-  constructor(workbook: Workbook, merges: Map<number, Merge[]>) {
+  constructor(workbook: Workbook, merges: Map<number, Merge[]>, zeroIsUnsaved: boolean) {
+    this.#zeroIsUnsaved = zeroIsUnsaved;
     this.#workbook = workbook;
     this.#merges = merges;
   }
@@ -66,21 +81,23 @@ class SheetReader implements XmlHandler {
     if (name === 'c') {
       this.#cell = attributes();
       this.#column = this.#cell.r ? columnIndex(this.#cell.r) : this.#column + 1;
-      this.#hasFormula = false;
+      this.#formula = undefined;
     } else if (name === 'row') {
       const line = Number(attributes().r ?? this.#row.line + 1);
       if (line > this.#row.line + 1) this.rows.push({ line: line - 1, cells: [] });
       this.#row = { line, cells: [] };
       this.#column = -1;
-    } else if (name === 'f') this.#hasFormula = true;
+    } else if (name === 'f') [this.#formula, this.#inFormula] = ['', true];
     else this.#text.open(name);
   }
 
   text(text: string): void {
-    this.#text.add(text);
+    if (this.#inFormula) this.#formula += text;
+    else this.#text.add(text);
   }
 
   close(name: string): void {
+    this.#inFormula = false;
     if (name === 'c') {
       const value = this.#value(this.#text.take());
       if (value !== null) this.#row.cells[this.#column] = value;
@@ -93,8 +110,9 @@ class SheetReader implements XmlHandler {
   #value(stored: string): RawCell {
     const { t: type = 'n', s: style, r: address } = this.#cell;
     const { strings, formats, from1904 } = this.#workbook;
-    if (!stored) {
-      if (this.#hasFormula && type !== 'str') {
+    if (!stored || (stored === '0' && this.#zeroIsUnsaved && this.#formula)) {
+      if (this.#formula !== undefined && type !== 'str') {
+        if (COLUMN_SUM.test(this.#formula)) this.#row.unsavedSum = true;
         this.findings.unsaved.count++;
         this.findings.unsaved.first ??= address;
       }

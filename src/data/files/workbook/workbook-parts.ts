@@ -8,8 +8,14 @@ import { readXml, XmlError } from './xml.ts';
 
 export type Sheet = { name: string; hidden: boolean; xml(): Buffer };
 
-/** What the sheets of a workbook share. */
-export type Workbook = { sheets: Sheet[]; strings: string[]; formats: CellFormat[]; from1904: boolean };
+/** What the sheets of a workbook share. `uncomputed` asks the spreadsheet that opens it to compute every formula. */
+export type Workbook = {
+  sheets: Sheet[];
+  strings: string[];
+  formats: CellFormat[];
+  from1904: boolean;
+  uncomputed?: boolean;
+};
 
 export async function openWorkbook(job: LoadJob): Promise<Workbook> {
   const part = await openArchive(job);
@@ -20,6 +26,7 @@ export async function openWorkbook(job: LoadJob): Promise<Workbook> {
   await readXml(main.endsWith('.xml') ? part(main) : undefined, {
     open(name, attributes, decode) {
       if (name === 'workbookPr') workbook.from1904 = /^(1|true)$/.test(attributes().date1904 ?? '');
+      if (name === 'calcPr') workbook.uncomputed = /^(1|true)$/.test(attributes().fullCalcOnLoad ?? '');
       if (name !== 'sheet') return;
       const { name: title = '', state = 'visible', ...rest } = attributes();
       const id = Object.entries(rest).find(([key]) => key.endsWith(':id'))?.[1];
