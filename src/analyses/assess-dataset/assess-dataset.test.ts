@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, it } from 'vitest';
 import { testData } from '../../data/data-testing.ts';
 import { advice, assessDataset } from './assess-dataset.ts';
@@ -16,6 +17,16 @@ it.each(['csv', 'json', 'xlsx', 'parquet'])('estimates the rows of %s without a 
   const { text, artifacts } = await assess(path);
   expect(Math.abs(artifacts[1].values.estimated_rows - 20_000)).toBeLessThan(2000);
   expect(text).toMatch(/takes \*\*.+\*\* on disk.*is free\. It fits/);
+});
+
+it('counts the rows of a DuckDB file', async () => {
+  const path = join(write({}), 't.duckdb');
+  const instance = await DuckDBInstance.create(path);
+  const connection = await instance.connect();
+  await connection.run('CREATE TABLE a AS FROM range(300); CREATE TABLE b AS FROM range(20)');
+  connection.closeSync();
+  instance.closeSync();
+  expect((await assess(path)).artifacts[1].values.estimated_rows).toBe(320);
 });
 
 it('counts small and packed files exactly, and adds up a folder', async () => {

@@ -1,5 +1,6 @@
-import { statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
 import { Problem } from '../../protocol/problem.ts';
 import { type FileFormat, fileFormat } from './file-format.ts';
 import { unreadable } from './load-job.ts';
@@ -31,9 +32,9 @@ export async function estimateSize(path: string): Promise<SizeEstimate> {
       workbook: measureWorkbook,
       parquet: measureParquet,
       sqlite: measureSqlite,
-      duckdb: undefined,
+      duckdb: measureDuckdb,
     }[format];
-    return { path, format, bytes, contentBytes: bytes, ...(await measure?.(path, bytes, format)) };
+    return { path, format, bytes, contentBytes: bytes, ...(await measure(path, bytes, format)) };
   } catch (error) {
     const known = fileProblem(error, path);
     if (known instanceof Problem) throw known;
@@ -79,6 +80,23 @@ async function measureParquet(path: string): Promise<Measure> {
   const metadata = await parquetMetadataAsync(await asyncBufferFromFile(path));
   const contentBytes = metadata.row_groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0);
   return { contentBytes, rows: Number(metadata.num_rows), columns: parquetSchema(metadata).children.length };
+}
+
+async function measureDuckdb(database: string): Promise<Measure> {
+  const { Engine, EngineError } = await import('../engine/engine.ts');
+  const folder = mkdtempSync(join(tmpdir(), 'askwell-assess-'));
+  const engine = new Engine({ cacheFolder: folder, spillFolder: join(folder, 'spill') });
+  const sql = 'SELECT sum(estimated_size) FROM duckdb_tables() WHERE database_name = current_database()';
+  try {
+    return { rows: Number((await engine.call('load', { sql, database }, {})).rows[0]?.[0]) };
+  } catch (error) {
+    // Another program may be writing to it, and its size is still worth telling.
+    if (error instanceof EngineError) return {};
+    throw error;
+  } finally {
+    engine.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 async function measureSqlite(path: string): Promise<Measure> {

@@ -12,6 +12,7 @@ import { counted, type RawCell, shown } from '../values/text.ts';
 import { describeColumn, nameColumns, spellingNotes } from './describe-columns.ts';
 import { lacksLabel, TotalFinder, totalLabel } from './grid/totals.ts';
 import type { LoadJob, Row, RowSource } from './load-job.ts';
+import { RowStore } from './row-store.ts';
 
 export type TableInput = {
   /** May grow while the rows are first read. A column with neither a name nor a value is left out. */
@@ -24,16 +25,22 @@ export type TableInput = {
   unitOf?(column: number): string | undefined;
 };
 
-/** Up to this many cells stay in memory between passes; a larger table is read again. */
-const CELLS_KEPT = 3_000_000;
 /** Below this size, converting to Parquet costs more than it ever saves. */
 const DIRECT_CHARACTERS = 512 * 1024;
 const NULL = '\\N';
 
 /** Settles the types from every value, then writes the table into the cache in one plain spelling. */
 export async function importRows(input: TableInput, job: LoadJob): Promise<StoredTable> {
+  const store = new RowStore(input.rows, job);
+  try {
+    return await importStored(input, store.rows, job);
+  } finally {
+    await store.close();
+  }
+}
+
+async function importStored(input: TableInput, rows: RowSource, job: LoadJob): Promise<StoredTable> {
   const { options } = job;
-  const rows = remembered(input.rows);
   const evidence: Evidence[] = [];
   const evidenceAt = (at: number): Evidence => {
     evidence[at] ??= new Evidence(options.missing);
@@ -213,20 +220,4 @@ class ColumnWriter {
 
 async function forEachRow(rows: RowSource, visit: (row: Row) => void): Promise<void> {
   for await (const batch of rows()) for (const row of batch) visit(row);
-}
-
-function remembered(source: RowSource): RowSource {
-  let all: Row[][] | undefined;
-  return async function* () {
-    if (all) return yield* all;
-    const kept: Row[][] = [];
-    let cells = 0;
-    for await (const batch of source()) {
-      cells += batch.length * ((batch[0]?.cells.length ?? 0) + 4);
-      if (cells <= CELLS_KEPT) kept.push(batch);
-      else kept.length = 0;
-      yield batch;
-    }
-    if (cells <= CELLS_KEPT) all = kept;
-  };
 }

@@ -52,6 +52,8 @@ export function splitNumber(text: string): WrittenNumber | undefined {
   if (ACCOUNTING_ZERO.test(text)) return { negative: false, body: '0', unit: text.replace(/[- ]/g, '') };
   const match = WRITTEN.exec(
     halfWidth(text)
+      // Shift JIS has the yen sign in the backslash's place.
+      .replace(/^(-?)\\(?=[1-9]|0$)/, '$1¥')
       .replace(/[.,][-–—]-?(?=$| )/, '')
       .replace(/ {2,}/g, ' '),
   );

@@ -23,7 +23,8 @@ export type Layout = Shape & {
 };
 
 export const HEAD_ROWS = 120;
-const MOST_TITLE_ROWS = 40;
+const MOST_TITLE_ROWS = 100;
+const MOST_DETAIL_ROWS = 40;
 
 /** Finds the header among the first rows, which are cleaned and not blank. */
 export function findLayout(rows: Row[], options: LoadOptions, delimiter?: string): Layout {
@@ -54,6 +55,8 @@ export function findLayout(rows: Row[], options: LoadOptions, delimiter?: string
     const units = body.shift()?.cells.filter((cell) => cell !== null) ?? [];
     notes.push(`Skipped a row of units below the header (${shownList([...new Set(units)])}).`);
   }
+  const lowest = header.at(-1)?.cells ?? [];
+  if (count > 2 && lowest[0] && fillOf(lowest) === 1) names[0] = firstCell(lowest);
   if (count > 1 && isIndexName(names, body)) names[0] = firstCell(body.shift()?.cells ?? []);
   if (
     count === 1 &&
@@ -84,7 +87,11 @@ function findTop(head: Row[], shape: Shape): number {
   };
   const first = Math.max(0, candidates.findIndex(isFull));
   const later = candidates.findIndex(
-    (row, at) => at > first && isFull(row, at) && endsDetails(head.slice(first, at), head.slice(at), shape),
+    (row, at) =>
+      at > first &&
+      at < first + MOST_DETAIL_ROWS &&
+      isFull(row, at) &&
+      endsDetails(head.slice(first, at), head.slice(at), shape),
   );
   const top = later < 0 ? first : later;
   // A header that names only some of the columns is still the header.
@@ -117,7 +124,8 @@ function endsDetails(before: Row[], rest: Row[], shape: Shape): boolean {
     return labelled || (narrower && !isUnitsRow(row.cells, shape));
   const tableAbove = before.length > 1 && before.slice(1).every(({ cells }) => looksLikeData(cells, shape));
   const headerAbove = before.some(({ cells }) => fillOf(cells) >= fill && looksLikeHeader(cells, shape));
-  const sure = fill === 1 || fitOf(row.cells, shape).foreign > 1;
+  const noDataAbove = before.length > 1 && !before.some(({ cells }) => looksLikeData(cells, shape));
+  const sure = fill === 1 || noDataAbove || fitOf(row.cells, shape).foreign > 1;
   if (labelled || (narrower && !tableAbove)) return true;
   return apart && (narrower || (!tableAbove && (sure || !headerAbove)));
 }

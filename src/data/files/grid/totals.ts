@@ -5,7 +5,7 @@ import { fillOf } from './row-shape.ts';
 
 /** Both JavaScript and the engine can run it. */
 export const TOTAL =
-  /(?:^|[\s(*-])(?:(?:sub|grand)?tot(?:als?|ale|aal|alt|aux|ales)|sum|summ[ae]|suma|somme|(?:ins)?gesamt(?:summe|ergebnis)?|zwischensumme|ergebnis|razem|итого|всего)(?:$|[\s:.)*])|^(?:all|overall)\b|[合总總小累共]\p{Zs}*[计計]|[汇彙][总總]|総計|합계/iu;
+  /(?:^|[\s(*-])(?:(?:sub|grand|eind)?tot(?:als?|ale|aal|alt|aux|ales)|sum|summ[ae]|s[ou]ma|somme|(?:ins)?gesamt(?:summe|ergebnis|betrag)?|(?:zwischen|end|total)summe|(?:teil)?ergebnis|razem|ogółem|i alt|yhteensä|celkem|összesen|toplam|итого|всего)(?:$|[\s:.,/)*¹²³-])|^(?:all|overall|combined)\b|^[Σ計计]$|[合总總小累共]\p{Zs}*[计計]|[汇彙][总總]|総計|[합소총]계/iu;
 const AVERAGE = /^(?:average|avg\.?|mean|durchschnitt|mittelwert|moyenne|promedio|平均值?):?$/i;
 const NO_LABEL = 'no label';
 const LONGEST_LABEL = 60;
@@ -40,6 +40,8 @@ type Labelled = {
   bare: boolean;
   at: Mark;
   total: boolean;
+  /** Where the rows above that it adds up begin. */
+  from?: Mark;
   /** Only some of its numbers are sums. */
   partly?: boolean;
 };
@@ -52,9 +54,12 @@ export class TotalFinder {
   readonly #textColumns: number;
   readonly #start: Mark;
   readonly #labelled: Labelled[] = [];
-  readonly #totals: Mark[] = [];
+  /** Where a subtotal's rows may begin. */
+  readonly #starts: Mark[] = [];
   #now: Mark;
   #lastLine = 0;
+  /** Only among numbers of both signs does a total of zero mean anything. */
+  #signed = false;
 
   constructor(numberColumns: [column: number, mark: DecimalMark][], textColumns: number) {
     this.#columns = numberColumns;
@@ -74,12 +79,19 @@ export class TotalFinder {
       const bare = others < this.#textColumns || this.#textColumns <= 1;
       const at = { rows: this.#now.rows, sums: [...this.#now.sums] };
       const row: Labelled = { line, label, values, bare, at, total: false };
-      const starts = [this.#start, ...this.#totals.slice(-LEVELS_SEARCHED)];
-      row.total = Boolean(unsavedSum) || starts.some((from) => addsUp(row, from, at));
-      row.partly = row.total && !unsavedSum && !starts.some((from) => addsUp({ ...row, bare: false }, from, at));
+      const starts = [this.#start, ...this.#starts.slice(-LEVELS_SEARCHED)];
+      const balances =
+        this.#signed &&
+        values.some(Boolean) &&
+        values.every((value, column) => !value || (value === '0' && Math.abs(at.sums[column] ?? 0) < 1e-6));
+      const wholly =
+        unsavedSum || balances ? this.#start : starts.find((from) => addsUp({ ...row, bare: false }, from, at));
+      row.from = wholly ?? starts.find((from) => addsUp(row, from, at));
+      row.total = row.from !== undefined;
+      row.partly = row.total && !wholly;
       this.#labelled.push(row);
       if (row.total) {
-        this.#totals.push(at);
+        this.#starts.push(at);
         return;
       }
     }
@@ -87,6 +99,8 @@ export class TotalFinder {
       1,
       values.map((value) => Number(value ?? 0)),
     );
+    this.#signed ||= values.some((value) => value?.[0] === '-');
+    if (label !== undefined && this.#now.rows === 1) this.#starts.push(structuredClone(this.#now));
   }
 
   /** Data rows that have been added up already. */
@@ -110,8 +124,10 @@ export class TotalFinder {
       const { totals = 0, rows = 0 } = shares.get(label) ?? {};
       return totals > rows * CONVINCING_SHARE;
     };
+    const isGrand = ({ line, from, at, partly }: Labelled): boolean =>
+      line === this.#lastLine && from === this.#start && at.rows > 2 && !partly;
     const dropped = this.#labelled.filter(
-      ({ label, total }) => (all && label !== NO_LABEL) || (total && convincing(label)),
+      (row) => (all && row.label !== NO_LABEL) || (row.total && (convincing(row.label) || isGrand(row))),
     );
     const lines = new Set(dropped.map(({ line }) => line));
     const notes: string[] = [];
@@ -137,7 +153,9 @@ export class TotalFinder {
 
   /** Statistical tables put the total first, and its parts below it. */
   #findTotalsAbove(): void {
-    const open = this.#labelled.filter(({ total }) => !total);
+    // A row that a total from the very top adds up is data.
+    const summed = this.#labelled.findLast(({ from }) => from === this.#start)?.at.rows ?? 0;
+    const open = this.#labelled.filter(({ total, at }) => !total && at.rows >= summed);
     for (const [index, row] of open.entries()) {
       const from = { rows: row.at.rows + 1, sums: row.at.sums.map((sum, at) => sum + Number(row.values[at] ?? 0)) };
       const to = open[index + 1]?.at ?? this.#now;

@@ -6,7 +6,8 @@ import { unreadable } from '../load-job.ts';
 export type Item = { line: number; value: unknown };
 
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
-const LONG_NUMBER = new RegExp(String.raw`${STRING}|-?\d[\d.]{15,}(?:[eE][-+]?\d+)?`, 'g');
+const LONG_NUMBER = /-?\d[\d.]{15,}(?:[eE][-+]?\d+)?/g;
+const STRING_OR_LONG_NUMBER = new RegExp(`${STRING}|${LONG_NUMBER.source}`, 'g');
 const NOT_STRICT = new RegExp(String.raw`${STRING}|NaN|-?Infinity|,(?=\s*[\]}])|//.*`, 'g');
 /** Between values: separators, comment lines and the code fence of text copied from a chat. */
 const BETWEEN = /(?:[\s,]|(?:\/\/|#|```).*[\r\n])*/y;
@@ -74,12 +75,8 @@ export class RecordSplitter {
 
   #parse(source: string): unknown {
     // JSON.parse would round a long number, so it is parsed as the text of its digits.
-    const exact = /\d[\d.]{15}/.test(source)
-      ? source.replace(LONG_NUMBER, (token) =>
-          token[0] === '"' || (String(Number(token)) === token && Math.abs(Number(token)) <= Number.MAX_SAFE_INTEGER)
-            ? token
-            : `"${token}"`,
-        )
+    const exact = source.match(LONG_NUMBER)?.some(wouldRound)
+      ? source.replace(STRING_OR_LONG_NUMBER, (token) => (token[0] !== '"' && wouldRound(token) ? `"${token}"` : token))
       : source;
     try {
       return JSON.parse(exact);
@@ -101,6 +98,11 @@ export class RecordSplitter {
   #invalid(what: string): Problem {
     return unreadable(`${this.#name} ${what}, at line ${this.#line}.`, 'Correct it there, or export the file again.');
   }
+}
+
+function wouldRound(digits: string): boolean {
+  const value = Number(digits);
+  return String(value) !== digits || Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }
 
 /** Where the value that starts here ends, or -1 if the text ends first. */

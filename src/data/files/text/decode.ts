@@ -9,6 +9,10 @@ export const UTF8 = 'utf-8';
 
 const CHUNK_BYTES = 128 * 1024;
 const PROGRESS_EVERY = 32;
+/** chardet's confidence, out of 100, in text that has only a few damaged bytes. */
+const SURE = 80;
+/** What iconv-lite gives for bytes that an encoding leaves undefined. */
+const NO_CHARACTER = /[\ufffd\u0080-\u009f\p{Co}]/u;
 
 export async function readRange(path: string, start: number, length: number): Promise<Buffer> {
   const file = await open(path);
@@ -60,14 +64,15 @@ export async function findEncoding(job: LoadJob): Promise<string> {
   return isUtf8(carried) ? UTF8 : detect(carried);
 }
 
-/** The first in chardet's ranking that iconv-lite can decode without losing a character. */
+/** The first in chardet's ranking that it is sure of, or that iconv-lite decodes without losing a character. */
 async function detect(bytes: Buffer): Promise<string> {
   const [{ analyse }, { default: iconv }] = await Promise.all([import('chardet'), import('iconv-lite')]);
   // chardet withholds its verdict on a few characters, so a short file is shown to it several times over.
-  const ranking = analyse(Buffer.alloc(bytes.length * Math.ceil(4096 / bytes.length), bytes))
-    .map(({ name }) => name.toLowerCase())
-    .filter((name) => iconv.encodingExists(name));
-  return ranking.find((name) => !iconv.getDecoder(name).write(bytes).includes('\ufffd')) ?? ranking[0] ?? UTF8;
+  const ranking = analyse(Buffer.alloc(bytes.length * Math.ceil(4096 / bytes.length), bytes));
+  const decodes = (name: string): boolean =>
+    iconv.encodingExists(name) && !NO_CHARACTER.test(iconv.getDecoder(name).write(bytes));
+  const best = ranking.find(({ name, confidence }) => confidence >= SURE || decodes(name)) ?? ranking[0];
+  return best?.name.toLowerCase() ?? UTF8;
 }
 
 export function encodingNotes({ options }: LoadJob, encoding: string): string[] {

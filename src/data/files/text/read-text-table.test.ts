@@ -66,6 +66,7 @@ describe('a file loads as its clean twin', () => {
     ['a spaced Chinese total', `${CLEAN}合\u3000计,7,\n`, 'total row'],
     ['a total marked with a star', `${CLEAN}*,7,3.75\n`, 'total row'],
     ['a sum beside the table', 'city,units,price,,,\nOslo,3,1.5,,Total,7\nRome,4,2.25,,,\n', 'beside the table'],
+    ['a long preamble', `${'Measured by hand\n'.repeat(60)}${CLEAN}`, '60 rows above'],
     ['a Chinese total', `${CLEAN}合计,7,\n`, 'total row'],
     [
       'subtotals',
@@ -99,6 +100,19 @@ describe('encodings', () => {
   ])('%s: %j', async (encoding, values) => {
     const text = `name,n\n${values.map((value) => `${value},1\n`).join('')}`;
     expect((await load(iconv.encode(text, encoding))).cells.slice(1)).toEqual(values.map((value) => [value, 1]));
+  });
+
+  it('passes over an encoding that would lose characters', async () => {
+    const text = '都道府県,人口\n東京都,5\n大阪府,7\n北海道,3\n';
+    expect((await load(iconv.encode(text, 'shift_jis'))).cells.join('\n')).toBe(text.trim());
+  });
+
+  it('keeps marked UTF-8 in which one byte is damaged', async () => {
+    const bytes = Buffer.concat([
+      Buffer.from(`\ufeffcity,n\n${'Köln,1\n'.repeat(30)}`),
+      Buffer.from('K\xf6ln,1\n', 'latin1'),
+    ]);
+    expect((await load(bytes)).cells[1]).toEqual(['Köln', 1]);
   });
 
   it('judges the whole file, not its start', async () => {
@@ -455,6 +469,15 @@ describe('headers and rows', () => {
   });
 
   it.each([
+    ['a ledger that balances', 'k,n\na,5\nb,-5\nTotal,0\n', 'k,n|a,5|b,-5'],
+    ['a total below a Total', 'k,n\na,40\nTotal,31\nb,25\nTotal,96\n', 'k,n|a,40|Total,31|b,25'],
+    ['a name that the total counts', 'k,n\nTotal Wine,3\nb,1\nc,2\nTotal,6\n', 'k,n|Total Wine,3|b,1|c,2'],
+    [
+      'a total above and subtotals below',
+      'k,n\nTotal,12\na,1\nb,2\nSubtotal,3\nc,4\nd,5\nSubtotal,9\n',
+      'k,n|a,1|b,2|c,4|d,5',
+    ],
+    ['details as wide as the table', 'Report,Sales\nDate,2024-01-05\n\nk,n\na,1\nb,2\nc,4\n', 'k,n|a,1|b,2|c,4'],
     ['row names under tabs', 'mpg\tcyl\nFiat\t32.4\t4\nVolvo\t21\t6\n', 'column1,mpg,cyl|Fiat,32.4,4|Volvo,21,6'],
     ['two index columns', ',,v,v\n,,sum,max\nr,k,,\nE,a,1,5\nW,b,3,8\n', 'r,k,v sum,v max|E,a,1,5|W,b,3,8'],
     [

@@ -155,6 +155,15 @@ describe('rows that the sample missed', () => {
   });
 });
 
+it.each([
+  ['old Mac', (text) => text.replaceAll('\n', '\r')],
+  ['mixed', (text) => text.replaceAll(/(?<=[0-4],1,.*)\n/g, '\r\n')],
+])('keeps sampling with %s line ends', async (_, change) => {
+  const workspace = await open({ 't.csv': change(large(() => '1')) });
+  expect(await rowsOf(workspace, 'SELECT count(*), sum(v) FROM t')).toEqual([[ROWS, ROWS]]);
+  expect(workspace.catalog.tables[0].columns[0].stats.exact).toBe(false);
+});
+
 it('finds a value that the sample lacks', async () => {
   const workspace = await open({ 't.csv': large(() => 'Oslo', 'Rare Town') });
   expect(column(workspace).stats.values).toEqual(['Oslo']);

@@ -19,7 +19,7 @@ import type { LoadJob, Row } from '../load-job.ts';
 import { encodingNotes, findEncoding, isGzip, readText, UTF8 } from './decode.ts';
 import { piecesOf, type Sample, takeSample } from './take-sample.ts';
 
-/** The copy that the engine reads where the user's file is packed, is not UTF-8, or has rows below its data. */
+/** The copy that the engine reads where the user's file is packed, is not UTF-8, mixes line ends or has a footer. */
 const COPY = 'body.csv';
 /** A longer line sends the file to the reader that takes every row. */
 const LINE_BYTES = 2 ** 21;
@@ -51,11 +51,12 @@ export async function resample(
 
 async function sampleFile(job: LoadJob): Promise<StoredTable | undefined> {
   const packed = await isGzip(job.path);
-  const plain = !packed && !job.options.encoding && (await piecesOf(job.path)).every((piece) => isUtf8(piece));
+  const pieces = packed ? [] : await piecesOf(job.path);
+  const plain = !packed && !job.options.encoding && pieces.every((piece) => isUtf8(piece));
   const encoding = plain ? UTF8 : await findEncoding(job);
   const copy = join(job.folder, COPY);
-  const decoded = packed || encoding !== UTF8;
-  if (decoded) await writeFile(copy, readText(job, encoding));
+  const decoded = packed || encoding !== UTF8 || hasOddLineEnds(Buffer.concat(pieces).toString('latin1'));
+  if (decoded) await writeFile(copy, withLineFeeds(readText(job, encoding)));
   const sample = await takeSample(decoded ? { ...job, path: copy } : job);
   const tail = sample?.tail;
   // Once the footer is cut off, sampling again would take as many rows off the data.
@@ -70,6 +71,19 @@ async function sampleFile(job: LoadJob): Promise<StoredTable | undefined> {
   if (!totalNotes) return undefined;
   fileNotes.push(...totalNotes);
   return { ...found.table, notes: [...found.table.notes, ...totalNotes] };
+}
+
+/** The engine wants one kind of line end, and sampling finds lines by their line feeds. */
+function hasOddLineEnds(text: string): boolean {
+  return text.includes('\r') && /\r[^\n]|[^\r]\n/.test(text);
+}
+
+async function* withLineFeeds(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let afterReturn = false;
+  for await (const piece of pieces) {
+    yield (afterReturn && piece[0] === '\n' ? piece.slice(1) : piece).replace(/\r\n?/g, '\n');
+    afterReturn = piece.endsWith('\r');
+  }
 }
 
 /** The notes on the rows, if all of them are totals of the table. */
