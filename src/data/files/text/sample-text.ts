@@ -25,6 +25,8 @@ const COPY = 'body.csv';
 const LINE_BYTES = 2 ** 21;
 /** The columns that every conversion reads as well, to notice rows that are no data. */
 const ANCHORS = 3;
+/** Longer text is prose, in which the word total means nothing. */
+const LABEL_BYTES = 100;
 
 type Numeric = { at: number; mark: DecimalMark; select: string };
 
@@ -185,8 +187,9 @@ function oddRowSql(
   const anchors = (full.some(isLabel) ? full.filter(isLabel) : full).slice(0, ANCHORS);
   const [anchor = 0] = anchors;
   const labels = kept.filter(isLabel);
-  const isTotal = (columns: number[]): string =>
-    totals === 'keep' ? 'false' : `regexp_matches(concat_ws(' ', ${fields(columns)}), ${quoteText(TOTAL.source)}, 'i')`;
+  const text = `concat_ws(' ', ${fields(labels)})`;
+  const short = `CASE WHEN strlen(${text}) <= ${LABEL_BYTES} THEN ${text} ELSE '' END`;
+  const isTotal = totals === 'keep' ? 'false' : `regexp_matches(${short}, ${quoteText(TOTAL.source)}, 'i')`;
   const always = [
     `c${anchor} = ${quoteText(String(header.at(-1)?.[anchor] ?? 'Total'))}`,
     ...(totals === 'keep' ? [] : anchors.map((at) => `c${at} IN ('Total', 'Subtotal')`)),
@@ -196,10 +199,10 @@ function oddRowSql(
   if (anchors.length < 2) {
     // With no second label to leave blank, every row is searched, unless the sample has such words among its values.
     const usual = rows.some(({ cells }) => totalLabel(cells) !== undefined);
-    return [[blank, ...always, usual ? 'false' : isTotal(labels)].join(' OR ')];
+    return [[blank, ...always, usual ? 'false' : isTotal].join(' OR ')];
   }
   const gap = anchors.map((at) => `c${at} IS NULL`).join(' OR ');
-  return [gap, `CASE WHEN ${gap} THEN ${blank} OR ${isTotal(labels)} ELSE false END`].map((test) =>
+  return [gap, `CASE WHEN ${gap} THEN ${blank} OR ${isTotal} ELSE false END`].map((test) =>
     [test, ...always].join(' OR '),
   );
 }
