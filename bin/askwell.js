@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('./run-bundle.cjs').runBundle();
+require('./run-bundle.cjs').runBundle('cli');

@@ -1,7 +1,8 @@
 // Bundles the command and the engine's process into dist/, one file each. A module behind import() still runs only
 // when it is asked for, and a running command never needs a file that a later build has replaced.
-import { spawnSync } from 'node:child_process';
+import { fork, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -34,7 +35,10 @@ const zodInEnglish = {
   },
 };
 
-/** @param {string} entry */
+/**
+ * Gives the form that bin/run-bundle.cjs runs: a hash, then one function.
+ * @param {string} entry
+ */
 async function bundle(entry) {
   const { outputFiles, metafile } = await build({
     entryPoints: [entry],
@@ -55,7 +59,12 @@ async function bundle(entry) {
     process.exit(1);
   });
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports.map(({ path }) => path));
-  return { code: outputFiles[0]?.text ?? '', imports: [...new Set(imports)] };
+  const body = [...new Set(imports)].reduce(
+    (code, name) => code.replaceAll(`import("${name}")`, `importPackage("${name}")`),
+    outputFiles[0]?.text ?? '',
+  );
+  const hash = createHash('sha256').update(body).digest('hex');
+  return `// ${hash}\n(function (require, __filename, importPackage) {\n${body}})\n`;
 }
 
 /**
@@ -73,19 +82,18 @@ const [engine, command] = await Promise.all([
   bundle('src/faces/cli/main.ts'),
 ]);
 mkdirSync('dist', { recursive: true });
-publish('dist/engine-process.cjs', engine.code);
+publish('dist/engine-process.cjs', engine);
+publish('dist/cli.cjs', command);
 
-// The form that bin/run-bundle.cjs runs: a hash, then one function.
-const body = command.imports.reduce(
-  (code, name) => code.replaceAll(`import("${name}")`, `importPackage("${name}")`),
-  command.code,
-);
-const hash = createHash('sha256').update(body).digest('hex');
-publish('dist/cli.cjs', `// ${hash}\n(function (require, __filename, importPackage) {\n${body}})\n`);
-
-// The cache only saves time, so a warm-up that goes wrong is no reason to fail the build.
+// The caches only save time, so a warm-up that goes wrong is no reason to fail the build.
+const warmUp = resolve('scripts/warm-up.cjs');
 const home = mkdtempSync(join(tmpdir(), 'askwell-build-'));
-const args = [resolve('scripts/warm-up.cjs'), 'ask', ...WARM_UP, '--data', resolve('samples/shop_orders.csv')];
-const env = { ...process.env, ASKWELL_HOME: home, ASKWELL_CONFIG: '' };
-spawnSync(process.execPath, args, { cwd: home, env, stdio: 'ignore', timeout: 60_000 });
+const settings = { cwd: home, env: { ...process.env, ASKWELL_HOME: home, ASKWELL_CONFIG: '' }, timeout: 60_000 };
+const warmEngine = fork(warmUp, ['engine-process'], { ...settings, stdio: 'ignore' });
+warmEngine.send({ cacheFolder: home, spillFolder: join(home, 'spill') });
+warmEngine.send({ id: 1, op: 'query', input: { views: [], sql: "SELECT 'a', 1, 1.5, current_date", maxRows: 1 } });
+warmEngine.once('message', () => warmEngine.disconnect());
+await once(warmEngine, 'exit');
+const ask = ['ask', ...WARM_UP, '--data', resolve('samples/shop_orders.csv')];
+spawnSync(process.execPath, [warmUp, 'cli', ...ask], { ...settings, stdio: 'ignore' });
 rmSync(home, { recursive: true, force: true, maxRetries: 3 });

@@ -1,9 +1,7 @@
-// Runs the command on its arguments, then saves the code that V8 compiled for it.
-const { renameSync, writeFileSync } = require('node:fs');
-const { CACHE, runBundle } = require('../bin/run-bundle.cjs');
+// Runs the bundle that its first argument names, then saves the code that V8 compiled for it.
+const { runBundle } = require('../bin/run-bundle.cjs');
 
-const compiledCode = runBundle();
-process.on('exit', () => {
-  writeFileSync(`${CACHE}.${process.pid}`, compiledCode());
-  renameSync(`${CACHE}.${process.pid}`, CACHE);
-});
+const [name = ''] = process.argv.splice(2, 1);
+// The engine has no orderly exit: it kills itself once its parent disconnects.
+process.on(process.connected ? 'disconnect' : 'exit', () => saveCache());
+const saveCache = runBundle(name);

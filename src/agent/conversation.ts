@@ -151,14 +151,16 @@ export class Conversation implements Session {
       openingQuestions(services.plannerFor(workspace.catalog), count, this.planOptions(workspace.catalog, language));
     switch (verdict.outcome) {
       case 'call': {
-        const result = await this.call(verdict.call, workspace, turn, language);
-        const suggestions = result.suggestions?.length
-          ? result.suggestions
-          : nextQuestions(
+        const [result, next] = await turn.overlap(
+          () => this.call(verdict.call, workspace, turn, language),
+          () =>
+            nextQuestions(
               services.plannerFor(workspace.catalog),
               verdict.intent,
               this.planOptions(workspace.catalog, language),
-            );
+            ),
+        );
+        const suggestions = result.suggestions?.length ? result.suggestions : next;
         return { ...result, notes: [...verdict.notes, ...(result.notes ?? [])], suggestions };
       }
       case 'ask':

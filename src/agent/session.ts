@@ -4,7 +4,7 @@ import type { Event } from '../protocol/event.ts';
 import type { Language } from '../protocol/language.ts';
 import type { ToolCall } from '../protocol/tool-call.ts';
 
-export type TurnOptions = { signal?: AbortSignal; maxRows?: number; onEvent?: (event: Event) => void };
+export type TurnOptions = Pick<Work, 'signal' | 'onWait'> & { maxRows?: number; onEvent?: (event: Event) => void };
 
 /** One conversation over a set of sources. A turn never throws: a fault is an Answer with the status `failed`. */
 export interface Session {

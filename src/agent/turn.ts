@@ -18,6 +18,7 @@ export class Turn {
   private readonly conversationId: string;
   private readonly options: TurnOptions;
   private readonly verbose: boolean;
+  private startAside?: () => void;
   private readonly started = performance.now();
 
   constructor(conversationId: string, lastEventId: string | null, options: TurnOptions, config: Config) {
@@ -26,7 +27,22 @@ export class Turn {
     this.options = options;
     this.verbose = config.verbose;
     this.maxRows = options.maxRows ?? config.maxRows;
-    this.work = { signal: options.signal, onProgress: (progress) => this.emit({ type: 'progress', ...progress }) };
+    this.work = {
+      signal: options.signal,
+      onProgress: (progress) => this.emit({ type: 'progress', ...progress }),
+      onWait: () => {
+        this.startAside?.();
+        options.onWait?.();
+      },
+    };
+  }
+
+  /** Does `aside` while `main` waits for its first query, or else after it. */
+  overlap<Main, Aside>(main: () => Promise<Main>, aside: () => Aside): Promise<[Main, Aside]> {
+    const waiting = new Promise<void>((start) => {
+      this.startAside = start;
+    });
+    return Promise.all([main().finally(this.startAside), waiting.then(aside)]);
   }
 
   emit(body: EventBody): void {

@@ -60,10 +60,12 @@ export class FileWorkspace implements Workspace {
   }
 
   query(sql: string, options: Work & { maxRows: number }): Promise<Rows> {
-    const { maxRows, signal } = options;
-    return this.#guarded(sql, options, (views) =>
-      this.#services.engine.call('query', { views, sql, maxRows }, { signal }),
-    );
+    const { maxRows, signal, onWait } = options;
+    return this.#guarded(sql, options, (views) => {
+      const rows = this.#services.engine.call('query', { views, sql, maxRows }, { signal });
+      onWait?.();
+      return rows;
+    });
   }
 
   async export(

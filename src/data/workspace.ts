@@ -3,7 +3,12 @@ import type { Catalog } from '../protocol/catalog.ts';
 import type { Progress } from '../protocol/event.ts';
 import type { SourceSpec } from '../protocol/load-options.ts';
 
-export type Work = { signal?: AbortSignal; onProgress?: (progress: Progress) => void };
+export type Work = {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** A query is now with the engine, so this process has time for other work. */
+  onWait?: () => void;
+};
 
 export type Rows = { columns: ResultColumn[]; rows: Cell[][]; truncated: boolean };
 

@@ -38,7 +38,7 @@ function rounded(value: number, decimals: number, significant: number): string {
   return groupDigits(String(Number(size < 1 ? value.toPrecision(significant) : value.toFixed(decimals))));
 }
 
-function groupDigits(digits: string): string {
+export function groupDigits(digits: string): string {
   return digits.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 }
 

@@ -9,12 +9,18 @@ function node<const Kind extends string, Shape extends z.ZodRawShape>(kinds: Kin
   return z.strictObject({ kind: z.literal([kinds].flat() as Kind[]), ...shape });
 }
 
+/** zod calls a lazy schema's getter again and again while it converts to JSON Schema. */
+function lazy<Schema extends z.ZodType>(build: () => Schema): z.ZodLazy<Schema> {
+  let schema: Schema | undefined;
+  return z.lazy(() => (schema ??= build()));
+}
+
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const grain = z.enum(GRAINS);
 const direction = z.enum(['asc', 'desc']);
 const isoMoment = z.string().regex(/^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d)?)?$/, 'Expected a date such as 2024-03-01');
 
-export const periodSchema: z.ZodType<Period> = z.lazy(() =>
+export const periodSchema: z.ZodType<Period> = lazy(() =>
   z.discriminatedUnion('kind', [
     node('calendar', { grain, start: isoMoment }),
     node('fiscal', { year: z.int().min(1).max(9999), quarter: z.int().min(1).max(4).optional() }),
@@ -25,7 +31,7 @@ export const periodSchema: z.ZodType<Period> = z.lazy(() =>
   ]),
 );
 
-export const exprSchema: z.ZodType<Expr> = z.lazy(() =>
+export const exprSchema: z.ZodType<Expr> = lazy(() =>
   z.discriminatedUnion('kind', [
     node('column', { table: z.string(), column: z.string() }),
     node('literal', { value: scalar }),
@@ -69,7 +75,7 @@ export const exprSchema: z.ZodType<Expr> = z.lazy(() =>
   ]),
 );
 
-export const conditionSchema: z.ZodType<Condition> = z.lazy(() =>
+export const conditionSchema: z.ZodType<Condition> = lazy(() =>
   z.discriminatedUnion('kind', [
     node('compare', { op: z.enum(['=', '!=', '<', '<=', '>', '>=']), left: exprSchema, right: exprSchema }),
     node('between', { of: exprSchema, low: exprSchema, high: exprSchema }),
@@ -92,7 +98,7 @@ const relationship: z.ZodType<Relationship> = z
 
 const field = z.strictObject({ expr: exprSchema, name: z.string().min(1).optional(), hidden: z.boolean().optional() });
 
-export const querySchema: z.ZodType<Query> = z.lazy(() =>
+export const querySchema: z.ZodType<Query> = lazy(() =>
   z.strictObject({
     from: z.union([z.string(), querySchema]),
     via: z.array(relationship).optional(),

@@ -1,7 +1,8 @@
 import type { ChartType } from '../../protocol/chart.ts';
+import { groupDigits } from '../../protocol/format-cell.ts';
 import type { Language } from '../../protocol/language.ts';
 
-const count = (value: number): string => value.toLocaleString('en-US');
+const count = (value: number): string => groupDigits(String(value));
 
 const NEEDS_EN: Record<ChartType, string> = {
   bar: 'a bar chart needs a number for each category',

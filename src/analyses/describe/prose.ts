@@ -1,4 +1,4 @@
-import { formatCell } from '../../protocol/format-cell.ts';
+import { formatCell, groupDigits } from '../../protocol/format-cell.ts';
 import type { Language } from '../../protocol/language.ts';
 
 import { listOf } from '../../query/words.ts';
@@ -6,7 +6,7 @@ import { listOf } from '../../query/words.ts';
 const MAX_LISTED = 12;
 
 export function whole(count: number): string {
-  return count.toLocaleString('en-US');
+  return groupDigits(String(count));
 }
 
 /** "1 row", "4,000 rows". */

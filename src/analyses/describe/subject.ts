@@ -102,8 +102,8 @@ export class Subject {
   }
 
   fetch(sql: string, maxRows: number): Promise<Rows> {
-    const { workspace, signal, onProgress } = this.context;
-    return workspace.query(sql, { maxRows, signal, onProgress });
+    const { workspace, signal, onProgress, onWait } = this.context;
+    return workspace.query(sql, { maxRows, signal, onProgress, onWait });
   }
 
   /** The preview of a whole result. `formats` gives a format by column position. */

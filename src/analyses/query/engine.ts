@@ -9,10 +9,10 @@ import type { ToolContext } from '../../tools/define-tool.ts';
 export async function fetchSql(
   sql: string,
   maxRows: number,
-  { workspace, signal, onProgress }: ToolContext,
+  { workspace, signal, onProgress, onWait }: ToolContext,
 ): Promise<Rows> {
   try {
-    return await workspace.query(sql, { maxRows, signal, onProgress });
+    return await workspace.query(sql, { maxRows, signal, onProgress, onWait });
   } catch (error) {
     if (!(error instanceof Problem) || !/more than one row returned by a subquery/i.test(error.message)) throw error;
     const message = 'Several rows match the one that the question compares with, and their values differ.';

@@ -15,9 +15,9 @@ export const runQuery = defineTool({
     query: z.string().describe('The SELECT statement'),
     project_name: z.string().describe('Narrows every table that has a project_name column to this project').optional(),
   }),
-  async run({ query, project_name: project }, { workspace, maxRows, language, signal, onProgress }) {
+  async run({ query, project_name: project }, { workspace, maxRows, language, signal, onProgress, onWait }) {
     const sql = project === undefined ? query : narrowToProject(query, project, workspace.catalog);
-    const result = await replanning(() => workspace.query(sql, { maxRows, signal, onProgress }));
+    const result = await replanning(() => workspace.query(sql, { maxRows, signal, onProgress, onWait }));
     const rowCount = result.truncated ? {} : { rowCount: result.rows.length };
     return { text: sentence(result, language), sql, artifacts: [{ kind: 'table', ...result, ...rowCount }] };
   },

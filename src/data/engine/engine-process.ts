@@ -10,8 +10,8 @@ import type { EngineSettings, Reply, Request, Task } from './messages.ts';
 const INTERRUPT_EVERY_MS = 10;
 const PROGRESS_EVERY_MS = 200;
 
-const settings = JSON.parse(process.argv[2] ?? '') as EngineSettings;
-const locked = openLocked(settings);
+let settings: EngineSettings;
+let locked: Promise<DuckDBInstance>;
 let trusted: Promise<DuckDBInstance> | undefined;
 const running = new Map<number, AbortController>();
 
@@ -22,16 +22,25 @@ if (!process.connected) die();
 // Ctrl-C reaches the whole process group; what it means is for the parent to decide.
 process.on('SIGINT', () => {});
 
-process.on('message', (request: Request) => {
+process.once('message', (first: EngineSettings) => {
+  settings = first;
+  locked = openLocked(settings);
+  process.on('message', receive);
+});
+
+function receive(request: Request): void {
   const { id } = request;
-  if (request.op === 'cancel') return running.get(id)?.abort();
+  if (request.op === 'cancel') {
+    running.get(id)?.abort();
+    return;
+  }
   const control = new AbortController();
   running.set(id, control);
   serve(request, control.signal, (percent) => send({ id, percent }))
     .then((output) => send({ id, output }))
     .catch((error: Error) => send({ id, error: error.message }))
     .finally(() => running.delete(id));
-});
+}
 
 function send(reply: Reply): void {
   process.send?.(reply);

@@ -1,7 +1,6 @@
-import { type ChildProcess, fork } from 'node:child_process';
-import { createRequire } from 'node:module';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { ChildProcess } from 'node:child_process';
 import { Problem } from '../../protocol/problem.ts';
+import { forkEngine } from './fork-engine.ts';
 import type { EngineSettings, Operation, Operations, Reply } from './messages.ts';
 
 /** The engine refused or failed a statement; the message is its own. */
@@ -78,15 +77,8 @@ export class Engine {
   }
 
   #start(): ChildProcess {
-    const fromSource = import.meta.url.endsWith('.ts');
-    const entry = new URL(fromSource ? './engine-process.ts' : './engine-process.cjs', import.meta.url);
-    const loader = (): string => pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
-    const child = fork(fileURLToPath(entry), [JSON.stringify(this.#settings)], {
-      execArgv: fromSource ? ['--import', loader()] : [],
-      // No secrets reach it, and it starts sooner without options meant for the parent.
-      env: { TZ: 'UTC', UV_THREADPOOL_SIZE: '16', ...pick('PATH', 'SystemRoot', 'LD_LIBRARY_PATH', 'TMPDIR', 'TEMP') },
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    });
+    const child = forkEngine();
+    child.send(this.#settings, ignore);
     child.on('message', (reply: Reply) => this.#pending.get(reply.id)?.settle(reply));
     child.on('exit', () => this.#drop(child, 'crashed'));
     child.on('error', () => this.#drop(child, 'crashed'));
@@ -112,10 +104,6 @@ export class Engine {
 
 /** A failed send means that the child has died, which its exit event reports. */
 function ignore(): void {}
-
-function pick(...names: string[]): NodeJS.ProcessEnv {
-  return Object.fromEntries(names.map((name) => [name, process.env[name]]));
-}
 
 function crashed(): Problem {
   return new Problem({

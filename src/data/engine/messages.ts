@@ -1,6 +1,6 @@
 import type { ExportFormat, Rows } from '../workspace.ts';
 
-/** The engine may touch `cacheFolder` only, and spills into `spillFolder`. */
+/** The first message. The engine may touch `cacheFolder` only, and spills into `spillFolder`. */
 export type EngineSettings = { cacheFolder: string; spillFolder: string };
 
 /** `views` are statements that define the tables which `sql` may see. */

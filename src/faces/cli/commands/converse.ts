@@ -52,15 +52,14 @@ async function converse(run: Run, turns: Turn[]): Promise<number> {
     sources.map(({ location }) => location),
   );
   const session = (await run.app()).session({ sources });
+  const loadPrinter = () => (run.flags.json ? undefined : import('../print/show-answer.ts'));
   const answers: Answer[] = [];
   for (const [index, turn] of turns.entries()) {
     const [first, last] = [index === 0, index === turns.length - 1];
     const question = typeof turn === 'string' ? turn : undefined;
-    // The code that prints for people loads while the engine starts.
-    const [taken, printer] = await Promise.all([
-      take(session, turn, run),
-      run.flags.json ? undefined : import('../print/show-answer.ts'),
-    ]);
+    // The code that prints for people loads while the engine runs the query.
+    const taken = await take(session, turn, run, loadPrinter);
+    const printer = await loadPrinter();
     const answer =
       last && targets.length ? await saveAnswer(taken, targets, { session, run, named: pathsIn(turn) }) : taken;
     run.signal.throwIfAborted();
@@ -75,9 +74,9 @@ async function converse(run: Run, turns: Turn[]): Promise<number> {
   return statusOfConversation(answers);
 }
 
-function take(session: Session, turn: Turn, { work, flags, config }: Run): Promise<Answer> {
+function take(session: Session, turn: Turn, { work, flags, config }: Run, onWait: () => void): Promise<Answer> {
   const isGlance = process.stdout.isTTY && !flags.json && !flags.out && !flags.maxRows;
-  const options = { ...work, maxRows: isGlance ? Math.min(config.maxRows, TERMINAL_ROWS) : undefined };
+  const options = { ...work, onWait, maxRows: isGlance ? Math.min(config.maxRows, TERMINAL_ROWS) : undefined };
   return typeof turn === 'string' ? session.ask(turn, options) : session.run(turn, options);
 }
 
