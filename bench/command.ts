@@ -1,7 +1,7 @@
 // The whole process of the built command on a small file, from spawning it to its exit.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { milliseconds, report, scratchFolder } from './timing.ts';
+import { milliseconds, report, scratchFolder, startReport } from './timing.ts';
 
 const RUNS = 15;
 const TARGET_MS = 500;
@@ -20,11 +20,12 @@ function time(args: string[], home: (run: number) => string = () => 'warm'): num
   return Array.from({ length: RUNS }, (_, run) => once(run));
 }
 
+startReport();
 report('node, doing nothing', time(['--eval', '']));
 report(
-  'askwell ask, first time on the file',
+  '`askwell ask`, first time on the file',
   time(ASK, (run) => `cold-${run}`),
   TARGET_MS,
 );
-report('askwell ask, file cached', time(ASK), TARGET_MS);
-report('askwell sql, file cached', time(['bin/askwell.js', 'sql', 'select sum(revenue) from shop_orders', ...DATA]));
+report('`askwell ask`, file cached', time(ASK), TARGET_MS);
+report('`askwell sql`, file cached', time(['bin/askwell.js', 'sql', 'select sum(revenue) from shop_orders', ...DATA]));

@@ -1,5 +1,5 @@
 // Times whole `askwell ask` processes on large files, side by side with a pandas script that computes the same.
-// Usage: npx tsx bench/files.ts [--python PATH] [--runs N] [--huge]
+// Usage: npm run bench -- files [--python PATH] [--runs N] [--huge]
 // PATH is a Python with pandas and openpyxl. --huge adds the 20M-row file, which takes 2 GB of disk.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -8,16 +8,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { createDataLayer } from '../src/data/data-layer.ts';
 import type { Answer } from '../src/protocol/answer.ts';
+import { printHeader, printRow, quantile } from './timing.ts';
+import { writeOrders } from './write-orders.ts';
 
 type Run = { seconds: number; peakMb: number; output: string };
-type Subject = { label: string; rows: number; format: 'csv' | 'xlsx'; withPandas: boolean };
+type Subject = { label: string; rows: number; format: 'csv' | 'xlsx'; runs: number; withPandas: boolean };
 
 const { values: flags } = parseArgs({
   options: {
     python: { type: 'string', default: 'python3' },
-    runs: { type: 'string', default: '3' },
+    runs: { type: 'string', default: '5' },
     huge: { type: 'boolean' },
   },
 });
@@ -28,23 +29,21 @@ import sys, pandas
 read = pandas.read_csv if sys.argv[1].endswith('.csv') else pandas.read_excel
 print(read(sys.argv[1]).groupby('region').revenue.sum().to_json())`;
 
-const withPandas = spawnSync(flags.python, ['-c', 'import pandas, openpyxl']).status === 0;
+const peer = spawnSync(flags.python, ['-c', 'import pandas, openpyxl; print(pandas.__version__)']);
+const withPandas = peer.status === 0;
+
+const runs = Number(flags.runs);
+/** For the files that take pandas or Askwell many seconds. */
+const fewRuns = Math.min(runs, 3);
 
 const SUBJECTS: Subject[] = [
-  { label: '4,000-row CSV', rows: 4000, format: 'csv', withPandas },
-  { label: '2M-row CSV', rows: 2_000_000, format: 'csv', withPandas },
-  { label: '100,000-row workbook', rows: 100_000, format: 'xlsx', withPandas },
-  ...(flags.huge ? [{ label: '20M-row CSV', rows: 20_000_000, format: 'csv' as const, withPandas: false }] : []),
+  { label: '4,000-row CSV', rows: 4000, format: 'csv', runs, withPandas },
+  { label: '2M-row CSV', rows: 2_000_000, format: 'csv', runs, withPandas },
+  { label: '100,000-row workbook', rows: 100_000, format: 'xlsx', runs: fewRuns, withPandas },
+  ...(flags.huge
+    ? [{ label: '20M-row CSV', rows: 20_000_000, format: 'csv' as const, runs: fewRuns, withPandas: false }]
+    : []),
 ];
-
-function ordersSql(rows: number): string {
-  const pick = (salt: number, count: number): string => `(hash(i, ${salt}) % ${count})::INTEGER`;
-  return `SELECT i AS order_id, DATE '2022-01-01' + ${pick(0, 1000)} AS order_date, 'C' || ${pick(1, 50_000)} AS customer,
-    ['North', 'South', 'East', 'West'][1 + ${pick(2, 4)}] AS region, ['Online', 'Retail', 'Wholesale'][1 + ${pick(3, 3)}] AS channel,
-    'Product ' || ${pick(4, 200)} AS product, 1 + ${pick(5, 9)} AS quantity, ${pick(6, 20_000)} / 100 AS price,
-    ${pick(7, 5)} / 20 AS discount, ${pick(8, 200_000)} / 100 AS revenue, ${pick(9, 100_000)} / 100 AS cost,
-    ${pick(10, 2)} = 0 AS returned FROM range(${rows}) t(i)`;
-}
 
 /** The peak memory of a process and of its children, where /proc tells it. */
 function notePeaks(pid: number, peaks: Map<number, number>): void {
@@ -79,23 +78,26 @@ async function timed(command: string, args: string[], env: NodeJS.ProcessEnv = {
 function checkSame(askwell: Run, pandas: Run): void {
   const table = (JSON.parse(askwell.output) as Answer).artifacts.find((artifact) => artifact.kind === 'table');
   const expected = Object.entries(JSON.parse(pandas.output) as Record<string, number>);
-  const agrees = expected.every(([region, sum]) =>
-    table?.rows.some((row) => row[0] === region && Math.abs(Number(row[1]) / sum - 1) < 1e-9),
-  );
+  const agrees =
+    expected.length === table?.rows.length &&
+    expected.every(([region, sum]) =>
+      table.rows.some((row) => row[0] === region && Math.abs(Number(row[1]) / sum - 1) < 1e-9),
+    );
   if (!agrees) throw new Error(`The results differ: ${JSON.stringify(table?.rows)} and ${pandas.output}`);
 }
 
 function median(runs: Run[]): number {
-  return runs.map(({ seconds }) => seconds).sort((a, b) => a - b)[runs.length >> 1] ?? Number.NaN;
+  return quantile(
+    runs.map(({ seconds }) => seconds),
+    0.5,
+  );
 }
 
-async function measure({ label, rows, format, withPandas }: Subject, folder: string): Promise<string> {
+async function measure({ label, rows, format, runs: count, withPandas }: Subject, folder: string): Promise<string[]> {
   const path = join(folder, `orders.${format}`);
-  const data = createDataLayer({ home: join(folder, 'writer') });
-  await (await data.open([])).export(ordersSql(rows), { path, format });
-  await data.close();
+  await writeOrders(path, rows, format);
   const [first, later, pandas]: [Run[], Run[], Run[]] = [[], [], []];
-  for (let run = 0; run < Number(flags.runs); run++) {
+  for (let run = 0; run < count; run++) {
     const env = { ASKWELL_HOME: mkdtempSync(join(folder, 'home-')) };
     const ask = (): Promise<Run> =>
       timed(process.execPath, [ASKWELL, 'ask', QUESTION, '--data', path, '--json', '--timeout', '600'], env);
@@ -110,16 +112,23 @@ async function measure({ label, rows, format, withPandas }: Subject, folder: str
   const versus = (runs: Run[]): string =>
     withPandas ? `${time(runs)} (${(median(pandas) / median(runs)).toFixed(1)}×)` : time(runs);
   const peak = (runs: Run[]): string => `${Math.max(...runs.map(({ peakMb }) => peakMb)).toFixed(0)} MB`;
-  return `| ${[label, versus(first), versus(later), peak(first), ...(withPandas ? [time(pandas), peak(pandas)] : ['', ''])].join(' | ')} |`;
+  return [
+    label,
+    versus(first),
+    versus(later),
+    peak(first),
+    ...(withPandas ? [time(pandas), peak(pandas)] : ['', '']),
+    String(count),
+  ];
 }
 
-console.log(`"${QUESTION}", 12 columns, median of ${flags.runs} runs; × is pandas' time over Askwell's.\n`);
-if (!withPandas) console.log(`${flags.python} has no pandas and openpyxl, so their columns are empty; see --python.\n`);
-console.log('| File | First answer | Later answers | Peak memory | pandas | Its memory |\n|---|---|---|---|---|---|');
+const absent = `${flags.python} has no pandas and openpyxl, so their columns are empty; see --python.`;
+console.log(`${withPandas ? `pandas ${String(peer.stdout).trim()}; × is its time over Askwell's.` : absent}\n`);
+printHeader('File', 'First answer', 'Later answers', 'Peak memory', 'pandas', 'Its memory', 'Runs');
 for (const subject of SUBJECTS) {
   const folder = mkdtempSync(join(tmpdir(), 'askwell-bench-'));
   try {
-    console.log(await measure(subject, folder));
+    printRow(...(await measure(subject, folder)));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -5,7 +5,7 @@ import { loadConfig } from '../src/config/load-config.ts';
 import { createPlanner } from '../src/language/planner.ts';
 import type { Catalog } from '../src/protocol/catalog.ts';
 import { frameOf } from '../src/tools/frame.ts';
-import { milliseconds, report, scratchFolder } from './timing.ts';
+import { milliseconds, report, scratchFolder, startReport } from './timing.ts';
 import { wideCatalog } from './wide-catalog.ts';
 
 const ROUNDS = 10;
@@ -67,6 +67,7 @@ const warehouse = wideCatalog();
 const words = SHOP_QUESTIONS.join(' ').split(' ');
 const essay = Array.from({ length: 10_000 }, (_, index) => words[index % words.length]).join(' ');
 
+startReport();
 report('lexicon, one table, first in the process', timeSetUp(shop, 1));
 report('lexicon, one table', timeSetUp(shop, ROUNDS));
 reportPlans('plan, one table', shop, SHOP_QUESTIONS, 10);

@@ -1,11 +1,12 @@
-// Runs each benchmark in a process of its own. `npm run bench -- planning` picks one; later arguments go to it.
+// Runs each benchmark in a process of its own. `npm run bench -- planning` picks one; flags go to the benchmarks.
 import { spawnSync } from 'node:child_process';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
-const BENCHMARKS = ['planning', 'command', 'files'];
+const BENCHMARKS = ['planning', 'command', 'server', 'files'];
 
-const [chosen, ...args] = process.argv.slice(2);
+const args = process.argv.slice(2);
+const chosen = args[0]?.startsWith('-') ? undefined : args.shift();
 if (chosen !== undefined && !BENCHMARKS.includes(chosen)) {
   console.error(`There is no benchmark "${chosen}". Choices: ${BENCHMARKS.join(', ')}.`);
   process.exit(2);
@@ -14,7 +15,7 @@ if (chosen !== undefined && !BENCHMARKS.includes(chosen)) {
 const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, ${memory}, Node ${process.versions.node}`);
 for (const name of chosen ? [chosen] : BENCHMARKS) {
-  console.log(`\n== ${name}`);
+  console.log(`\n## ${name}\n`);
   const script = fileURLToPath(new URL(`${name}.ts`, import.meta.url));
   const { status } = spawnSync(process.execPath, [...process.execArgv, script, ...args], { stdio: 'inherit' });
   if (status !== 0) process.exitCode = 1;

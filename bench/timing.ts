@@ -8,18 +8,31 @@ export function milliseconds(work: () => unknown): number {
   return performance.now() - started;
 }
 
+/** The value that this share of the values does not exceed. */
+export function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.round(share * (values.length - 1))] ?? Number.NaN;
+}
+
+/** Benchmarks print Markdown tables, as docs/benchmarks.md shows them. */
+export function printRow(...cells: (string | number)[]): void {
+  console.log(`| ${cells.join(' | ')} |`);
+}
+
+export function printHeader(...names: string[]): void {
+  printRow(...names);
+  printRow(...names.map(() => '---'));
+}
+
+export function startReport(): void {
+  printHeader('Measure', 'Median', '95th percentile', 'Runs', 'Target');
+}
+
 /** Prints the median and the spread, and whether the median is within `target`. */
 export function report(label: string, times: number[], target?: number): void {
-  const sorted = times.toSorted((a, b) => a - b);
-  const at = (share: number): number => sorted[Math.round(share * (sorted.length - 1))] ?? Number.NaN;
-  const shown = (share: number): string =>
-    `${at(share)
-      .toFixed(at(share) < 10 ? 2 : 0)
-      .padStart(6)} ms`;
-  const verdict = target === undefined ? '' : `  target ${target} ms: ${at(0.5) < target ? 'met' : 'MISSED'}`;
-  console.log(
-    `${label.padEnd(44)} median ${shown(0.5)}  p95 ${shown(0.95)}  n=${String(times.length).padEnd(4)}${verdict}`,
-  );
+  const [median, slow] = [quantile(times, 0.5), quantile(times, 0.95)];
+  const shown = (time: number): string => `${time.toFixed(time < 10 ? 1 : 0)} ms`;
+  const verdict = target === undefined ? '' : `${target} ms, ${median < target ? 'met' : 'MISSED'}`;
+  printRow(label, shown(median), shown(slow), times.length, verdict);
 }
 
 /** A folder that is removed when the process ends. */

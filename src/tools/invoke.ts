@@ -36,7 +36,8 @@ export async function invoke(
 
 function validate(tool: Tool, args: ToolCall['args']): Record<string, unknown> {
   // Strict, because a misspelt argument that was dropped would change the answer in silence.
-  const parsed = tool.input.strict().safeParse(args);
+  // Compiling a parser for each shape would cost more than it saves on a few arguments.
+  const parsed = tool.input.strict().safeParse(args, { jitless: true });
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) =>
     path.length ? `${path.join('.')}: ${message}` : message,

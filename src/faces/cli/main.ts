@@ -1,7 +1,10 @@
+import { forkEngineEarly } from '../../data/engine/fork-engine.ts';
 import { toProblem } from '../../protocol/problem.ts';
 import { EXIT } from './exit-status.ts';
 import { reportProblem } from './print/report-problem.ts';
-import { runProgram } from './program.ts';
+
+// Nearly every command needs the engine, which takes as long to start as everything else together.
+forkEngineEarly();
 
 const stop = new AbortController();
 let stopStatus: number | undefined;
@@ -36,7 +39,8 @@ process.on('uncaughtException', (error) => {
   process.exit(EXIT.failed);
 });
 
-void runProgram(process.argv.slice(2), stop.signal).then(async (status) => {
+void import('./program.ts').then(async ({ runProgram }) => {
+  const status = await runProgram(process.argv.slice(2), stop.signal);
   // Writes to a pipe are asynchronous, and exiting would cut them short.
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
   process.exit(stopStatus === EXIT.failed ? stopStatus : (status ?? stopStatus));

@@ -1,6 +1,5 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
-import { forkEngineEarly } from '../../data/engine/fork-engine.ts';
 import { toProblem } from '../../protocol/problem.ts';
 import { EXIT, statusOfProblem, usageProblem } from './exit-status.ts';
 import { addSharedFlags, commaList, type SharedFlags, wholeNumber } from './flags.ts';
@@ -30,7 +29,6 @@ export async function runProgram(argv: string[], signal: AbortSignal): Promise<n
         hint: 'Use it with ask, sql or run.',
       });
     }
-    forkEngineEarly();
     const run = await startRun(flags, loadOptionsOf(flags), signal);
     try {
       status = await work(run);

@@ -9,8 +9,10 @@ const NOT_MID_WORD = '(?!(?<=[a-z])[a-z]|(?<=\\d)\\d)';
 
 /** A regular expression, after any spaces. `read` gets the match and its groups, and may refuse them. */
 export function pattern<T>(source: string, read: (...groups: string[]) => T | undefined): Parser<T> {
-  const regex = new RegExp(` *(${source})${NOT_MID_WORD}`, 'y');
+  // Most questions never reach most patterns, and building them all would slow the first answer.
+  let regex: RegExp | undefined;
   return (scan, at) => {
+    regex ??= new RegExp(` *(${source})${NOT_MID_WORD}`, 'y');
     regex.lastIndex = at;
     const groups = regex.exec(scan.text);
     if (!groups) return NONE;

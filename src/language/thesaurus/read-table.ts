@@ -1,11 +1,7 @@
 /** Rows end at a line break or a semicolon. */
-const rows = (table: string): string[] =>
-  table
-    .split(/[\n;]/)
-    .map((row) => row.trim())
-    .filter(Boolean);
+const rows = (table: string): string[] => table.match(/[^\s;](?:[^\n;]*[^\s;])?/g) ?? [];
 
-export const cells = (row: string): string[] => row.split('|').filter(Boolean);
+export const cells = (row: string): string[] => row.match(/[^|]+/g) ?? [];
 
 /** Reads rows of "one|another|a third". */
 export const readGroups = (...tables: string[]): string[][] => tables.flatMap(rows).map(cells);
@@ -17,8 +13,10 @@ export function readMeanings(...tables: string[]): Record<string, string[]> {
   for (const row of tables.flatMap(rows)) {
     const [keys = [], values = []] = row.split(': ').map(cells);
     for (const key of keys) {
-      const known = meanings[key] ?? [];
-      meanings[key] = known.concat(values.filter((value) => value !== key && !known.includes(value)));
+      const known = meanings[key];
+      // The keys of a row share its list where they can: there are thousands, and every command reads them.
+      const own = values.includes(key) ? values.filter((value) => value !== key) : values;
+      meanings[key] = known ? [...new Set([...known, ...own])] : own;
     }
   }
   return meanings;

@@ -1,0 +1,67 @@
+// Requests to a running server over a 2M-row CSV, from sending each to having its whole response.
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import type { Answer } from '../src/protocol/answer.ts';
+import { report, scratchFolder, startReport } from './timing.ts';
+import { writeOrders } from './write-orders.ts';
+
+const ROUNDS = 10;
+const TARGET_MS = 50;
+const QUESTIONS = [
+  'total revenue by region',
+  'how many orders were returned?',
+  'average price by channel',
+  'top 5 products by revenue',
+  'monthly revenue in 2023',
+  'total cost of online orders in the North',
+  'share of quantity by channel',
+];
+
+const scratch = scratchFolder();
+const path = join(scratch, 'orders.csv');
+await writeOrders(path, 2_000_000, 'csv');
+
+const token = randomUUID();
+const server = spawn(process.execPath, ['bin/askwell.js', 'serve', path, '--port', '0', '--no-open', '--json'], {
+  env: { ...process.env, ASKWELL_HOME: join(scratch, 'home'), ASKWELL_TOKEN: token },
+  stdio: ['ignore', 'pipe', 'inherit'],
+});
+process.on('exit', () => server.kill());
+const { url } = JSON.parse(String((await once(server.stdout, 'data'))[0])) as { url: string };
+
+/** A question starts a new conversation, and has to be answered. */
+async function time(route: string, text?: string): Promise<number> {
+  const started = performance.now();
+  const response = await fetch(new URL(route, url), {
+    headers: { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json' },
+    ...(text && { method: 'POST', body: JSON.stringify({ text }) }),
+  });
+  const body = await response.text();
+  const elapsed = performance.now() - started;
+  if (!response.ok || (text && (JSON.parse(body) as Answer).status !== 'answered')) throw new Error(body);
+  return elapsed;
+}
+
+async function askAll(): Promise<number[]> {
+  const times: number[] = [];
+  for (const question of QUESTIONS) times.push(await time('/api/v1/chat', question));
+  return times;
+}
+
+await time('/health');
+startReport();
+report('the first `GET /api/v1/tools`', [await time('/api/v1/tools')]);
+report('a question, asked before its columns are cached', await askAll());
+const rounds: number[][] = [];
+while (rounds.length < ROUNDS) rounds.push(await askAll());
+report(`a question, any of the ${QUESTIONS.length} below`, rounds.flat(), TARGET_MS);
+for (const [index, question] of QUESTIONS.entries()) {
+  report(
+    `"${question}"`,
+    rounds.flatMap((times) => times[index] ?? []),
+  );
+}
+server.kill();
+await once(server, 'exit');
