@@ -22,7 +22,10 @@ export function decide(readings: Reading[], lattice: Lattice, lexicon: Lexicon, 
   const [plainest] = readings;
   const best = readings.find(isDecisive);
   if (!plainest) return { outcome: 'decline', text: say.unclear };
-  if (plainest.outcome === 'blocked' && (!best || best.cost - plainest.cost > MOST_STRAIN)) return explain(plainest.obstacle, lattice, say);
+  if (plainest.outcome === 'blocked' && (!best || best.cost - plainest.cost > MOST_STRAIN)) {
+    const { obstacle, path } = plainest;
+    return obstacle.why === 'unplaced' && obstacle.isUnknown && obstacle.at ? explainUnknown([{ at: obstacle.at }], path, lattice, lexicon, say) : explain(obstacle, lattice, say);
+  }
   switch (best?.outcome) {
     case 'unknown':
       return explainUnknown(best.words, best.path, lattice, lexicon, say);

@@ -1,6 +1,7 @@
 import type { Query } from '../protocol/query.ts';
-import { nodesOf, same } from './expressions.ts';
+import { nodesOf, same, testedBy } from './expressions.ts';
 import type { Schema } from './lexicon/schema.ts';
+import { traitsOf } from './lexicon/table-traits.ts';
 import type { Reading } from './read.ts';
 
 type Call = Extract<Reading, { outcome: 'call' }>;
@@ -10,27 +11,26 @@ type Call = Extract<Reading, { outcome: 'call' }>;
  * questions and checked on databases left out of the fit. No sign is a word of any schema.
  */
 const WEIGHTS = {
-  strain: 0.1,
-  tables: 0.25,
-  oddity: 1.25,
-  detour: 1.4,
-  closeRival: 0.65,
-  droppedTables: 0.65,
-  impliedTime: 0.4,
-  joins: 0.2,
-  farFigure: 0.45,
-  otherLinks: 1.15,
-  verbs: 0.15,
-  length: 0.21,
-  sentences: -0.5,
-  subqueries: 0.25,
-  textAsNumber: 1,
-  distinctCounts: 0.4,
-  alternatives: 0.9,
-  followUp: -0.45,
+  strain: 0.15,
+  tables: 0.24,
+  smallTables: 0.44,
+  oddity: 2,
+  detour: 0.86,
+  closeRival: 0.79,
+  droppedTables: 0.6,
+  farFigure: 0.87,
+  otherLinks: 1.3,
+  verbs: 0.22,
+  length: 0.24,
+  sentences: -0.22,
+  subqueries: 0.34,
+  textAsNumber: 1.2,
+  distinctCounts: 0.49,
+  alternatives: 0.46,
+  followUp: -0.43,
 };
-const BIAS = -3.1;
-const RISK = { high: 0.2, some: 0.08 };
+const BIAS = -3.5;
+const RISK = { high: 0.2, some: 0.09 };
 /** A plan that needed this much stretching to assemble is wrong about as often as right. */
 const MOST_ODDITY = 1;
 const MANY_TABLES = 12;
@@ -54,17 +54,17 @@ export function signsOfDoubt(best: Call, readings: Reading[], schema: Schema): t
   const few = <T>(things: T[], test: (thing: T) => boolean): number => Math.min(2, things.filter(test).length);
   const amongTables = Number(schema.tables.length > 1);
   const isJoined = (table: string): boolean => via.some(({ from, to }) => from.table === table || to.table === table);
+  const isLookUp = via.every(({ to }) => typeof query.from === 'string' && schema.belongsTo(query.from, to.table)) && via.every(({ from }) => typeof query.from === 'string' && schema.belongsTo(query.from, from.table));
   const strain = tags.reduce((sum, { table, cost }) => sum + (table !== undefined && cost > 0.3 ? cost : 0), 0);
   return {
     strain: Math.min(2, strain) * amongTables,
     tables: Math.log2(Math.min(schema.tables.length, MANY_TABLES)),
     oddity: Math.max(0, best.oddity),
-    detour: best.cost - (readings[0]?.cost ?? 0),
+    detour: Math.max(0, best.path.cost - (readings[0]?.path.cost ?? 0)),
     closeRival: Number(readings.some((other) => other.outcome === 'call' && !same(other.call, best.call) && !same(other.path.tables.toSorted(), tables.toSorted()))),
     droppedTables: few(tables, (table) => table !== query.from && !isJoined(table) && !JSON.stringify(best.call).includes(JSON.stringify(table))),
-    impliedTime: Number(meanings.some(({ kind }) => kind === 'period')) * amongTables,
-    joins: Math.min(3, via.length),
-    farFigure: Number(via.length > 1 && query.measures !== undefined),
+    smallTables: amongTables * Number(tables.every((table) => !traitsOf(schema, table).isLedger)),
+    farFigure: Number(!isLookUp && via.length > 1 && query.measures !== undefined),
     otherLinks: few(schema.relationships, (link) => !via.includes(link) && link.from.table !== link.to.table && isJoined(link.from.table) && isJoined(link.to.table)),
     verbs: few(meanings, ({ kind }) => kind === 'relating'),
     length: Math.max(0, meanings.length - 5),
@@ -72,7 +72,7 @@ export function signsOfDoubt(best: Call, readings: Reading[], schema: Schema): t
     subqueries: few(nodes, ({ kind }) => kind === 'inQuery'),
     textAsNumber: few(nodes, ({ kind }) => kind === 'number'),
     distinctCounts: best.intent.distinct ? 0 : few(nodes, (node) => node.kind === 'aggregate' && node.fn === 'countDistinct') * amongTables,
-    alternatives: few(nodes, ({ kind }) => kind === 'or') * amongTables,
+    alternatives: few(nodes, (node) => node.kind === 'or' && testedBy(node) === undefined) * amongTables,
     followUp: Number(best.followUp),
   };
 }

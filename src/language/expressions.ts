@@ -80,6 +80,11 @@ export function compare(op: Comparator, left: Expr, right: Expr): Condition {
   return { kind: 'compare', op, left, right };
 }
 
+/** One figure over other rows, to compare with. */
+export function benchmark(expr: Expr, filters: Condition[]): Expr {
+  return { kind: 'subquery', query: { from: tablesOf(expr)[0] ?? '', filters, measures: [{ expr }] } };
+}
+
 export function negate(condition: Condition): Condition {
   return condition.kind === 'not' ? condition.condition : { kind: 'not', condition };
 }

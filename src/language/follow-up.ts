@@ -23,7 +23,8 @@ export function applyFollowUp(previous: Intent, edit: Intent, scene: Scene): Int
   if (edit.referred) return { ...edit, referred: undefined, within: { intent: previous, subject: edit.referred } };
   const picks = previous.ranking !== undefined || previous.take !== undefined;
   const subject = previous.ranking?.subject ?? subjectOf(previous, scene);
-  if (picks && subject && cues.has('refer') && (edit.filters.length > 0 || edit.ranking || (edit.order.some(({ by }) => by) && (previous.ranking?.count ?? previous.take?.count ?? 1) > 1))) {
+  const picksSeveral = (previous.ranking?.count ?? previous.take?.count ?? 1) > 1;
+  if (picks && subject && cues.has('refer') && ((edit.filters.length > 0 && picksSeveral) || edit.ranking || (edit.order.some(({ by }) => by) && picksSeveral))) {
     Object.assign(intent, { within: { intent: previous, subject }, ranking: undefined, take: undefined, order: [], scales: previous.ranking?.by || !edit.ranking || edit.ranking.by ? [] : previous.scales });
     intent.filters = previous.filters.filter(({ condition }) => !isAggregated(condition));
   }
@@ -32,7 +33,7 @@ export function applyFollowUp(previous: Intent, edit: Intent, scene: Scene): Int
   editFilters(intent, edit, subject, scene);
   editGroups(intent, edit, scene);
   editOutputs(intent, edit, subject, scene);
-  const isPerSubject = scene.trailing.includes('each') || (cues.has('each') && edit.groups.length === 0) || (edit.outputs.length > 0 && !edit.aggregate && previous.outputs.every(({ expr }) => !isAggregated(expr)) && edit.outputs.every(({ expr }) => expr && isMeasure(scene.schema, expr) && !isAggregated(expr) && traitsOf(scene.schema, tablesOf(expr)[0] ?? '').labels.length > 0) && !cues.has('howMuch') && !cues.has('together'));
+  const isPerSubject = scene.trailing.includes('each') || (cues.has('each') && edit.groups.length === 0) || (edit.outputs.length > 0 && !edit.aggregate && previous.outputs.every(({ expr }) => !isAggregated(expr)) && edit.outputs.every(({ expr }) => expr && isMeasure(scene.schema, expr) && !isAggregated(expr) && traitsOf(scene.schema, tablesOf(expr)[0]).labels.length > 0) && !cues.has('howMuch') && !cues.has('together'));
   if (isPerSubject && subject && intent.groups.length === 0 && !intent.outputs.some((noun) => sameNoun(noun, subject))) {
     const listed = previous.outputs.find(({ expr }) => expr && !isMeasure(scene.schema, expr));
     if (intent.outputs.some(({ expr }) => isAggregated(expr))) intent.groups = [subject];
@@ -217,7 +218,9 @@ function editRanking(intent: Intent, previous: Intent, edit: Intent, subject: No
   const group = intent.groups.find((noun) => sameNoun(noun, ranked) || (noun.expr?.kind === 'period' && ranked?.expr?.kind === 'period'));
   if (group) {
     intent.groups = intent.groups.filter((noun) => noun !== group);
-    intent.outputs = distinctNouns([group, ...previous.outputs, ...intent.outputs]);
+    // "orders per month" counted the orders, and goes on doing so.
+    const counted = previous.outputs.map((noun) => (noun.expr || noun.monetary ? noun : { expr: countRows(noun.table) }));
+    intent.outputs = distinctNouns([group, ...counted, ...intent.outputs.filter((noun) => !previous.outputs.includes(noun))]);
   }
   const isSameScale = (expr: Expr | undefined): boolean => ranking.by !== undefined && (same(plain(expr), ranking.by) || (namesNothing({ expr: ranking.by }) && expr?.kind === 'aggregate' && /^count/.test(expr.fn)));
   const by = previous.outputs.find(({ expr }) => isSameScale(expr))?.expr ?? ranking.by ?? (scales.length ? undefined : (previous.ranking?.by ?? previous.order.find((key) => key.by)?.by));

@@ -4,12 +4,13 @@ import type { Span } from './item.ts';
 export type Rewording = { text: string; at?: Span };
 
 export type Obstacle =
-  | { why: 'unplaced'; at?: Span }
+  /** `isUnknown` marks a word that could only have been padding, and is not. */
+  | { why: 'unplaced'; at?: Span; isUnknown?: boolean }
   /** Words that each resemble a column, but together name something else. */
   | { why: 'unmatched'; at: Span }
   | { why: 'noTime' }
   | { why: 'unconnected'; tables: [string, string] }
-  | { why: 'whichMeasure' | 'whichJoin' | 'whichNoun' | 'whichPeriod'; choices: Rewording[]; rememberAs?: { table: string; phrase: string } };
+  | { why: 'whichMeasure' | 'whichJoin' | 'whichNoun' | 'whichAverage' | 'whichPeriod'; choices: Rewording[]; rememberAs?: { table: string; phrase: string } };
 
 /** Ends one reading of a question. Most readings end this way, so it is no Error and carries no stack. */
 export class Impasse {

@@ -14,6 +14,7 @@ export type Link =
   | 'with'
   | 'is'
   | 'verb'
+  | 'plainVerb'
   | 'that'
   | 'owns'
   | 'by'
@@ -36,6 +37,7 @@ export type Link =
   | 'list'
   | 'show'
   | 'opener'
+  | 'particle'
   | 'does'
   | 'all'
   | 'some'
@@ -89,7 +91,7 @@ export type Meaning =
   /** amount: "most orders". common: "most frequent". rank: "top", "best". value: "highest". bound: "maximum".
    * One that `judges` ("best", "worse") points the other way where less is better.
    */
-  | { kind: 'extreme'; end: End; sense: 'amount' | 'common' | 'rank' | 'value' | 'bound'; by?: Expr; count?: number; offset?: number; judges?: boolean; needsCount?: boolean }
+  | { kind: 'extreme'; end: End; sense: 'amount' | 'common' | 'rank' | 'value' | 'bound'; by?: Expr; count?: number; offset?: number; judges?: boolean; needsCount?: boolean; fraction?: number }
   /** `by` is the column that an adjective implies; `open` waits for a "than"; `trailing` follows its number. */
   | { kind: 'comparator'; op: Comparator; by?: Expr; open?: boolean; trailing?: boolean; judges?: boolean }
   | { kind: 'between' }
@@ -110,7 +112,8 @@ export type Meaning =
   | { kind: 'goods' }
   /** "new", which counts rows by the date that they came about. */
   | { kind: 'fresh' }
-  | { kind: 'share' }
+  /** A rate is always of something that rows do or are, never of a total. */
+  | { kind: 'share'; isRate?: boolean }
   | { kind: 'operator'; op: '+' | '-' | '*' | '/' }
   /** "difference between A and B", "ratio of A to B". */
   | { kind: 'relation'; op: '-' | '/' | '+' }
@@ -128,7 +131,7 @@ export type Meaning =
   /** "type" in "weather type": adds nothing beside a noun. */
   | { kind: 'generic'; after: 'any' | 'category' | 'measure' | 'value' | 'number' }
   /** A verb that only relates things: "belongs", "produced". */
-  | { kind: 'relating'; neutral: boolean; namesRole?: boolean; form: 'base' | 'present' | 'participle' }
+  | { kind: 'relating'; neutral: boolean; namesRole?: boolean; isGerund?: boolean; form: 'base' | 'present' | 'participle' }
   | { kind: 'frame'; frame: Frame; args: Record<string, unknown> }
   | { kind: 'unknown' };
 

@@ -45,7 +45,7 @@ function pointsBack(words: Item[], { trailing }: Scene): boolean {
     const isSecondClause = words.slice(1, at + 1).some((other) => leads(other, 'and', 'comma', 'stop', 'that'));
     const noun = 'kind' in item && isNoun(item) && item.kind !== 'ask' && !item.verbal ? item : undefined;
     if (leads(item, 'there')) return !leads(item, 'is');
-    if (leads(item, 'them')) return isOpening || (things < 2 && !isDescribed && !isSecondClause);
+    if (leads(item, 'them')) return isOpening || (things < 2 && !isDescribed && (!isSecondClause || (things === 0 && at === words.length)));
     if (leads(item, 'their')) return isOpening || (things === 0 && !isSecondClause && before.length === 1 && leads(item, 'of'));
     if (leads(item, 'refer')) return isOpening || (things === 0 && !isDescribed && !leads(item, 'that', 'than', 'versus'));
     if (at === words.length) return (leads(item, 'it') && !(leads(item, 'in') && (things > 0 || isDescribed)) && things < 2) || (leads(item, 'each') && before.filter(isNamed).length < 2);

@@ -8,10 +8,10 @@ import { frameCall } from './assembly/frame-call.ts';
 import { gather } from './assembly/gather.ts';
 import { settle } from './assembly/settle.ts';
 import { compose } from './compose.ts';
-import { same } from './expressions.ts';
+import { nodesOf, same } from './expressions.ts';
 import { leansOnLast } from './leaning.ts';
 import { applyFollowUp } from './follow-up.ts';
-import { Impasse, type Obstacle, unplaced } from './impasse.ts';
+import { giveUp, Impasse, type Obstacle, unplaced } from './impasse.ts';
 import type { Intent } from './intent.ts';
 import { type Item, type Link, leads } from './item.ts';
 import type { Schema } from './lexicon/schema.ts';
@@ -37,7 +37,7 @@ export const MARGIN = 0.12;
 /** Plans this close are worked out too, since a near rival is a reason for doubt. */
 const RIVALRY = 0.4;
 /** A plan that costs this much more than the plainest wording rests on strained words. */
-export const MOST_STRAIN = 1.0;
+export const MOST_STRAIN = 0.8;
 /** The most that rules take off a path's cost: for each value beside its column, for searched text, and for the rest. */
 const MOST_BONUS = { value: 0.5, text: 1.5, rest: 0.7 };
 
@@ -88,8 +88,10 @@ function draft(path: Path, lattice: Lattice, setting: Setting): Draft | Reading 
       scene = setScene(known, { ...setting, cues, trailing, previous: undefined });
       items = compose(known, scene);
     }
-    if (!scene.previous && (cues.has('remove') || trailing.includes('than') || trailing.includes('or'))) unplaced();
-    return { path, cost: cost + scene.cost, items, scene: { ...scene, cost: 0 } };
+    // "the same station" compares two things, which only a group's own average does here.
+    const isSameUnused = cues.has('own') && !nodesOf(items).some(({ kind }) => kind === 'window' || kind === 'subquery');
+    if (!scene.previous && (isSameUnused || cues.has('remove') || trailing.includes('than') || trailing.includes('or'))) unplaced();
+    return { path, cost: cost + scene.cost, items, scene: { ...scene, cost: 0, preference: 0 } };
   } catch (error) {
     return blocked(error, path, cost);
   }
@@ -100,7 +102,7 @@ function assemble({ path, cost, items, scene }: Draft): Reading {
     const asked = gather(items, scene);
     const intent = scene.previous ? applyFollowUp(scene.previous, asked, scene) : asked;
     const call = intent.frame ? frameCall(intent, intent.frame, scene) : queryCall(intent, scene);
-    return { path, cost: cost + scene.cost, outcome: 'call', oddity: scene.cost, call, intent, followUp: scene.previous !== undefined, remarks: scene.remarks };
+    return { path, cost: cost + scene.cost, outcome: 'call', oddity: scene.cost - scene.preference, call, intent, followUp: scene.previous !== undefined, remarks: scene.remarks };
   } catch (error) {
     return blocked(error, path, Math.max(cost + scene.cost, isQuestion(error) ? 0 : path.cost));
   }
@@ -123,7 +125,8 @@ function refuseSkippedNouns({ tags }: Path, { tokens }: Lattice): void {
     const needsNoun = before?.links.some((link) => /^(by|per|each|article|of|from|their)$/.test(link)) || /count|aggregate/.test(before?.meanings[0]?.kind ?? '');
     const isLast = tags.slice(at + 1).every(({ links, meanings }) => meanings.length === 0 && (links.length === 0 || links.includes('stop')));
     const dangles = isLast && tag.links.some((link) => link === 'per' || link === 'by') && before?.meanings[0]?.kind !== 'relating' && !(before?.meanings[0] && 'verbal' in before.meanings[0] && before.meanings[0].verbal);
-    if ((needsNoun && tag.links.includes('show') && !tag.links.includes('is') && !before?.links.includes('it')) || dangles) unplaced({ at: { start: tokens[tag.from]?.start ?? 0, end: tokens.at(dangles ? -1 : tag.to - 1)?.end ?? 0 } });
+    const isLooseParticle = tag.links.includes('particle') && !tags.slice(Math.max(0, at - 3), at).some(({ links, meanings: [meaning] }) => links.some((link) => /show|split|list|only|instead|also|remove|is/.test(link)) || /relating|aggregate|count|not|chart|sort/.test(meaning?.kind ?? '') || (meaning && 'verbal' in meaning && meaning.verbal));
+    if ((needsNoun && tag.links.includes('show') && !tag.links.includes('is') && !before?.links.includes('it')) || dangles || isLooseParticle) giveUp({ why: 'unplaced', isUnknown: !dangles, at: { start: tokens[tag.from]?.start ?? 0, end: tokens.at(dangles ? -1 : tag.to - 1)?.end ?? 0 } });
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Language } from '../protocol/language.ts';
 import type { Calendar } from '../protocol/period.ts';
 import type { ColumnExpr } from '../protocol/query.ts';
+import { shortestPaths } from '../query/join-paths.ts';
 import { tablesOf, unique } from './expressions.ts';
 import { giveUp } from './impasse.ts';
 import type { Intent } from './intent.ts';
@@ -34,6 +35,8 @@ export type Scene = {
   /** Set once a rule has taken something from the last question. */
   borrowed?: boolean;
   cost: number;
+  /** The part of `cost` that only prefers one ordinary reading to another, and is no sign of a misreading. */
+  preference: number;
   remarks: Remark[];
 };
 
@@ -51,27 +54,31 @@ export function setScene(items: Item[], known: Pick<Scene, 'schema' | 'calendar'
   const own = tablesOf(items);
   const named = [...new Set([...own, ...(previous ? tablesIn(previous) : [])])];
   const unions = schema.tables.filter(({ unionOf }) => unionOf?.length === schema.tables.length - 1);
+  const between = named.slice(1).flatMap((table) => shortestPaths(schema.relationships, named[0] ?? '', table)[0] ?? []).map(({ from }) => from.table);
   const tables = named.length ? named : (schema.tables.length === 1 ? schema.tables : unions).map(({ name }) => name);
   const measured = items.flatMap((item) => (item.kind === 'term' && isMeasure(schema, item.expr) ? tablesOf(item.expr) : []));
   const finest = (table: string): number => tables.filter((other) => schema.determines(table, other)).length;
   const ranked = tables.toSorted((a, b) => finest(b) - finest(a) || Number(measured.includes(b)) - Number(measured.includes(a)));
   const times = unique(items.flatMap((item) => (item.kind === 'term' && item.expr.kind === 'column' && isTime(schema, item.expr) ? [item.expr] : [])));
-  const nearby = [...ranked, ...ranked.flatMap((table) => schema.relationshipsOf(table).map(({ from, to }) => (from.table === table ? to.table : from.table)))];
+  // The purchases between customers and products are what a period is about.
+  const links = between.filter((table) => !tables.includes(table) && traitsOf(schema, table).time);
+  const nearby = [...links, ...ranked, ...ranked.flatMap((table) => schema.relationshipsOf(table).map(({ from, to }) => (from.table === table ? to.table : from.table)))];
   const dated = unique(nearby).flatMap((table) => traitsOf(schema, table).time ?? []);
-  const usual = previous?.time ?? (ranked.some((table) => table === dated[0]?.table) || dated.length === 1 ? dated[0] : undefined);
+  const usual = previous?.time ?? ([...links, ...ranked].some((table) => table === dated[0]?.table) || dated.length === 1 ? dated[0] : undefined);
   const timed = items.some(({ kind }) => kind === 'duration') || times.length > 1 || items.some((item) => item.kind === 'term' && item.lead.includes('to') && isTime(schema, item.expr));
   // A date that is only asked for, as in "the end date of orders from 2020", is not the one that the period is about.
   const verbal = items.find((item) => item.kind === 'term' && isTime(schema, item.expr) && (item.verbal || item.lead.includes('by') || item.lead.includes('each')));
   const hinted = verbal?.kind === 'term' && verbal.expr.kind === 'column' && !timed ? verbal.expr : undefined;
   return {
     ...known,
-    tables,
+    tables: [...tables, ...links],
     focus: ranked[0],
     time: hinted ?? usual ?? times[0],
     span: spanOf(schema, times, usual),
     isChart: items.some(({ kind }) => kind === 'chart' || kind === 'channel' || kind === 'against'),
     countsEvents: items.some(({ kind }) => kind === 'times' || kind === 'multiple') && items.some((item) => item.kind === 'relating' && item.form === 'participle' && item.lead.includes('is')),
     cost: 0,
+    preference: 0,
     remarks: [],
   };
 }

@@ -1,6 +1,6 @@
 import { columnsOf, unique } from './expressions.ts';
 import type { Rewording } from './impasse.ts';
-import type { Item, Span } from './item.ts';
+import type { Span } from './item.ts';
 import type { Lexicon } from './lexicon/lexicon.ts';
 import { slipsBetween } from './lexicon/spelling.ts';
 import type { Messages } from './messages.ts';
@@ -19,7 +19,7 @@ export function reworded(question: string, { text, at }: Rewording): string {
 }
 
 /** Names the words that matched nothing, and offers what the data has instead. */
-export function explainUnknown(words: Item[], path: Path, { question, tokens }: Lattice, { schema }: Lexicon, say: Messages): Verdict {
+export function explainUnknown(words: { at: Span }[], path: Path, { question, tokens }: Lattice, { schema }: Lexicon, say: Messages): Verdict {
   const spans: Span[] = [];
   for (const { at } of words) {
     const last = spans.at(-1);
@@ -43,7 +43,7 @@ export function explainUnknown(words: Item[], path: Path, { question, tokens }: 
   const hint = category
     ? say.valuesAre(category.name, category.stats.values.slice(0, MOST_LISTED).map(String), category.stats.distinct > MOST_LISTED)
     : say.columnsAre(columns.slice(0, MOST_LISTED), columns.length > MOST_LISTED);
-  return { outcome: 'decline', text: `${say.unknown(phrases.slice(0, MOST_NAMED))} ${hint}`, unknown: phrases };
+  return { outcome: 'decline', text: `${say.unknown(phrases.slice(0, MOST_NAMED))} ${hint}${only && !another && !category ? ` ${say.teachHint(phrases[0] ?? '')}` : ''}`, unknown: phrases };
 }
 
 /** Chinese has no spaces, so a mistyped character may sit anywhere within a longer name. */
@@ -54,7 +54,7 @@ function nearSpellings(span: Span, question: string, names: string[]): Rewording
       if (!hasChinese(typed)) return typed.length > 3 && Math.abs(name.length - typed.length) < 3 && slipsBetween(typed, fold(name)) <= (typed.length > 6 ? 2 : 1) ? [{ text: name, at: span }] : [];
       for (let start = Math.max(0, span.end - name.length); start <= span.start && name.length > 1; start++) {
         const at = { start, end: start + name.length };
-        if (at.end <= question.length && slipsBetween(question.slice(start, at.end), name) <= 1) return [{ text: name, at }];
+        if (at.end <= question.length && (name.length > 2 || !/[的是有]/.test(question.slice(start, at.end))) && slipsBetween(question.slice(start, at.end), name) <= 1) return [{ text: name, at }];
       }
       return [];
     }),

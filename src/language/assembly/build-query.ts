@@ -39,7 +39,7 @@ export function buildQuery(settled: Intent, scene: Scene): Query {
   if (isGrouped && dimensions.length === 0 && (having.length > 0 || ranking || intent.take || intent.order.length > 0)) unplaced();
   // A count of a thing for each of that same thing is always one.
   if (measures.some((measure) => measure.kind === 'aggregate' && measure.fn === 'countDistinct' && dimensions.some(({ expr }) => same(expr, measure.of)))) unplaced();
-  if (isGrouped && measures.some((measure) => measure.kind === 'aggregate' && measure.fn === 'count' && dimensions.some(({ expr }) => same([expr], traitsOf(schema, measure.table ?? '').key)))) scene.cost += 1;
+  if (isGrouped && measures.some((measure) => measure.kind === 'aggregate' && measure.fn === 'count' && dimensions.some(({ expr }) => same([expr], traitsOf(schema, measure.table).key)))) scene.cost += 1;
   if (isGrouped && ranking?.by && !isFigure(ranking.by) && !dimensions.some(({ expr }) => same(expr, ranking.by))) dimensions.push({ expr: ranking.by });
   for (const { by } of intent.order) if (isGrouped && by && !isFigure(by) && !dimensions.some(({ expr }) => same(expr, by))) dimensions.push({ expr: by });
 
@@ -101,7 +101,7 @@ function separateScopes(intent: Intent, scene: Scene): { intent: Intent; scopes:
 
 function pickedBy(intent: Intent, subject: Noun, scene: Scene): Condition {
   const by = intent.ranking?.by;
-  const isKeyless = !subject.expr && traitsOf(scene.schema, subject.table ?? '').key.length !== 1 && by !== undefined && !isAggregated(by);
+  const isKeyless = !subject.expr && traitsOf(scene.schema, subject.table).key.length !== 1 && by !== undefined && !isAggregated(by);
   const key = isKeyless ? by : keyOf(scene.schema, subject);
   const noun = { expr: key };
   const rekey = <Owner extends { subject?: Noun }>(owner: Owner): Owner => (sameNoun(owner.subject, subject) ? { ...owner, subject: noun } : owner);
@@ -152,9 +152,10 @@ function namesBehind({ expr, byName }: Noun, schema: Schema): Expr[] {
 }
 
 function groupFields(nouns: Noun[], subjects: Noun[], { schema }: Scene): Field[] {
-  if (nouns.some(({ table = '', expr }) => !expr && traitsOf(schema, table).key.length + traitsOf(schema, table).labels.length === 0)) unplaced();
-  const fields = nouns.flatMap(({ expr, table, byName }) => (expr ? [...namesBehind({ expr, byName }, schema), expr].map((field) => ({ expr: field })) : identityOf(schema, table ?? '')));
-  const keys = subjects.flatMap(({ expr, table }) => (expr ? [{ expr }] : traitsOf(schema, table ?? '').key.map((key) => ({ expr: key, hidden: true }))));
+  if (nouns.some(({ table, expr }) => !expr && traitsOf(schema, table).key.length + traitsOf(schema, table).labels.length === 0)) unplaced();
+  const byDay = (expr: Expr): Expr => (schema.column(expr)?.type === 'timestamp' && traitsOf(schema, tablesOf(expr)[0]).isLedger && !picksOneRow(schema, [...nouns, ...subjects].filter((noun) => !same(noun.expr, expr)), tablesOf(expr)[0]) ? { kind: 'period', grain: 'day', of: expr } : expr);
+  const fields = nouns.flatMap(({ expr, table, byName }) => (expr ? [...namesBehind({ expr, byName }, schema), byDay(expr)].map((field) => ({ expr: field })) : identityOf(schema, table ?? '')));
+  const keys = subjects.flatMap(({ expr, table }) => (expr ? [{ expr: byDay(expr) }] : traitsOf(schema, table).key.map((key) => ({ expr: key, hidden: true }))));
   // Two customers with one name are still two customers.
   const namesakes = nouns.flatMap(({ expr }) => {
     const { key, labels } = expr?.kind === 'column' ? traitsOf(schema, expr.table) : { key: [], labels: [] };
@@ -202,7 +203,10 @@ function addContext(dimensions: Field[], intent: Intent, root: string, { schema 
 /** The table whose rows the query starts from: the one that is added up, or else the finest that is read. */
 function rootOf(intent: Intent, read: string[], measures: Expr[], subjects: Noun[], scene: Scene): string {
   const { schema } = scene;
-  const [measured] = tablesOf(measures.filter(isAggregated)).sort((a, b) => Number(schema.determines(b, a)) - Number(schema.determines(a, b)));
+  const totalled = unique(nodesOf(measures).flatMap((node) => (node.kind === 'aggregate' || node.kind === 'rate' ? (node.table ?? tablesOf(node.kind === 'aggregate' ? node.of : undefined)) : [])));
+  const finestFirst = totalled.sort((a, b) => Number(schema.determines(b, a)) - Number(schema.determines(a, b)));
+  // Counting customers beside their revenue must not lose the customers who have none.
+  const measured = finestFirst.findLast((table) => read.every((other) => totalled.includes(other) || schema.determines(table, other))) ?? finestFirst[0];
   const parent = subjects.map(homeOf).find((table) => table !== undefined && measured !== undefined && table !== measured && schema.distance(table, measured) > 0 && !schema.determines(table, measured));
   const isCount = measures.some((measure) => measure.kind === 'aggregate' && measure.fn === 'count');
   // "fewer than 3 orders" includes having none.
@@ -228,7 +232,7 @@ function splitKept(intent: Intent, dimensions: Field[], measures: Expr[]): [kept
 
 function orderAndLimit({ ranking, order, take, groups, outputs }: Intent, fields: Expr[], { schema }: Scene): Pick<Query, 'order' | 'limit'> {
   const figure = fields.findLast((expr) => isFigure(expr) && expr.kind !== 'window') ?? outputs.findLast(({ expr }) => expr && isMeasure(schema, expr))?.expr;
-  const name = outputs.map((noun) => noun.expr ?? traitsOf(schema, noun.table ?? '').labels[0]).concat(groups.map(({ expr }) => expr)).find((expr) => expr && !isMeasure(schema, expr));
+  const name = outputs.map((noun) => noun.expr ?? traitsOf(schema, noun.table).labels[0]).concat(groups.map(({ expr }) => expr)).find((expr) => expr && !isMeasure(schema, expr));
   const keys = order.map(({ by, direction, alphabetical }) => {
     const key = by ?? (alphabetical ? name : (ranking?.by ?? figure ?? name)) ?? fields[0] ?? unplaced();
     return { by: key, direction: direction ?? (isFigure(key) && !by ? 'desc' : 'asc') };

@@ -12,7 +12,7 @@ export function frameCall(intent: Intent, { frame, args: implied }: NonNullable<
   const { ranking, share, window, take, number, aggregate, difference, bins, within, order, filters } = intent;
   if ([ranking, share, window, take, number, aggregate, difference, bins, within, order[0]].some(Boolean)) unplaced();
   const args: Record<string, unknown> = { ...implied };
-  const nouns = [...intent.outputs, ...intent.scales, ...intent.groups].filter((noun): noun is Required<Pick<Noun, 'expr'>> => noun.expr !== undefined && !(intent.groups.includes(noun) && namesRows(schema, noun.expr)));
+  const nouns = [...intent.outputs, ...intent.scales, ...intent.groups].sort((a, b) => (a.at?.start ?? 0) - (b.at?.start ?? 0)).filter((noun): noun is Required<Pick<Noun, 'expr'>> => noun.expr !== undefined && !(intent.groups.includes(noun) && namesRows(schema, noun.expr)));
   const columns = nouns.map(({ expr }) => (expr.kind === 'aggregate' && expr.fn === 'count' && !expr.of ? undefined : expr.kind === 'column' ? expr : unplaced())).filter((column) => column !== undefined);
   const [table, another] = columns.length ? tablesOf(columns) : tablesIn(intent).slice(0, 1);
   if (another !== undefined || (table !== undefined && !frame.takesTable)) unplaced();

@@ -1,14 +1,14 @@
 import type { Condition } from '../../protocol/query.ts';
 import { areAlternatives, exclude } from '../rules/qualifiers.ts';
-import { allOf, nodesOf, anyOf, same, countRows, isAggregated, isPeriod, negate, tablesOf, testedBy } from '../expressions.ts';
-import { unplaced } from '../impasse.ts';
+import { allOf, columnsOf, nodesOf, anyOf, same, countRows, isAggregated, isPeriod, negate, tablesOf, testedBy } from '../expressions.ts';
+import { giveUp, unplaced } from '../impasse.ts';
 import { emptyIntent, type Filter, type Intent, type Noun } from '../intent.ts';
 import { type Item, isTight, leads } from '../item.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
 import { isNoun } from '../rules/rule.ts';
 import { byGrain, headingsOf, naturalGrain } from '../rules/time.ts';
 import { type Scene, timeOf } from '../scene.ts';
-import { isMeasure, isTime } from '../term-facts.ts';
+import { isMeasure, isTime, unitOf } from '../term-facts.ts';
 import { homeOf } from './grain.ts';
 import { NounSorter } from './sort-nouns.ts';
 
@@ -38,10 +38,11 @@ export function gather(items: Item[], scene: Scene): Intent {
   const isChange = intent.window?.fn === 'change' || intent.window?.fn === 'growth';
   // In "by what percent did it change", the percent is that of the change.
   if (isChange && intent.window && items.some(({ kind }) => kind === 'share')) intent.window.fn = 'growth';
-  const isSpelledOut = items.some((item) => item.kind === 'term' && item.expr.kind === 'arithmetic' && item.expr.op === '/');
+  const isSpelledOut = items.some((item) => item.kind === 'term' && ((item.expr.kind === 'arithmetic' && item.expr.op === '/') || item.expr.kind === 'rate')) || (intent.ranking?.by?.kind === 'rate');
   const share = isChange || intent.difference || isSpelledOut ? -1 : items.findIndex(({ kind }) => kind === 'share');
   const part = share < 0 ? [] : partOfShare(filters, share, items, intent);
   intent.filters = filters.filter((entry) => !part.includes(entry)).map(({ filter }) => filter);
+  if (items[share]?.kind === 'share' && items[share].isRate && part.length === 0) unplaced(items[share]);
   if (share >= 0) intent.share = { part: part.length ? part.map(({ filter }) => filter) : undefined };
   nouns.finish();
   intent.listing = scene.cues.has('list') || undefined;
@@ -119,7 +120,9 @@ function partOfShare(placed: Placed[], share: number, items: Item[], intent: Int
   const word = items[share] as Item;
   const named = candidates.find(({ index }) => index === share - 1 && isTight(word) && !leads(items[index], 'in', 'of', 'from'));
   const after = candidates.filter(({ index }) => index > share);
-  const predicate = after.findIndex(({ stance, index }) => stance === 'predicate' && !(index === share + 1 && leads(items[index], 'of')));
+  // In "orders from Leeds were cancelled" the verb, not "from", opens the part.
+  const opened = after.findIndex(({ index }) => leads(items[index], 'is') && !leads(items[index], 'that'));
+  const predicate = opened >= 0 ? opened : after.findIndex(({ stance, index }) => stance === 'predicate' && !(index === share + 1 && leads(items[index], 'of')));
   const isWhichShare = leads(word, 'which', 'howMuch') && predicate >= 0;
   if (named && !isWhichShare) return named.filter.joined === 'versus' ? [] : [named];
   if (predicate >= 0) return after.slice(predicate).filter(({ stance, filter }, at) => (at === 0 || stance !== 'setting') && filter.joined !== 'versus');
@@ -127,14 +130,14 @@ function partOfShare(placed: Placed[], share: number, items: Item[], intent: Int
   const hasGroups = intent.groups.length > 0;
   if (attributes[0]) return hasGroups && attributes.every(({ index }) => items[index]?.kind === 'term') && items.slice(0, share).some(isNoun) ? [] : attributes;
   const before = candidates.filter(({ index }) => index < share);
-  const stated = before.findLast(({ stance }) => stance === 'predicate') ?? (hasGroups ? undefined : (after.at(-1) ?? before.at(-1) ?? placed.at(-1)));
+  const stated = before.findLast(({ stance }) => stance === 'predicate') ?? (hasGroups ? undefined : (after.at(-1) ?? before.at(-1) ?? (items.some((item) => item.kind === 'term' && item.plural && leads(item, 'in', 'across')) ? undefined : placed.at(-1))));
   return stated && stated.filter.joined !== 'versus' ? [stated] : [];
 }
 
 function placeShape(item: Item, index: number, items: Item[], intent: Intent, nouns: NounSorter, scene: Scene): void {
   const { schema } = scene;
   const next = items[index + 1];
-  const isCompared = items.some((other) => [other, ...(other.modifiers ?? [])].some((part) => part.kind === 'condition' && part.sides));
+  const isCompared = items.some((other) => [other, ...(other.modifiers ?? [])].some((part) => part.kind === 'condition' && (part.sides || leads(other, 'than'))));
   const once = <Key extends keyof Intent>(key: Key, value: Intent[Key]): void => {
     if (intent[key] !== undefined) unplaced(item);
     intent[key] = value;
@@ -145,11 +148,11 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
       const follows = isNoun(next) && !isOfAmount && (isTight(next) || next.lead.join() === 'of') && !(next.kind === 'term' && isMeasure(schema, next.expr) && item.by && !isAggregated(item.by));
       const isLedger = follows && tablesOf(next).some((table) => traitsOf(schema, table).isLedger);
       const several = follows && next.kind !== 'ask' && next.plural && (item.sense === 'rank' || isLedger) && !leads(item, 'with', 'verb');
-      const count = item.count ?? nouns.takeCount() ?? (several ? 10 : undefined);
+      const count = item.count ?? nouns.takeCount() ?? (several && !item.fraction ? 10 : undefined);
       if (item.needsCount && !count) unplaced(item);
       const by = item.by ?? (item.sense === 'amount' && !items.some((other) => other.kind === 'term' && isMeasure(schema, other.expr)) && !scene.previous ? countRows() : undefined);
       if (by && !item.by) scene.cost += 1;
-      once('ranking', { end: item.end, by, count, offset: item.offset, isBound: item.sense === 'bound', judges: item.judges });
+      once('ranking', { end: item.end, by, count, offset: item.offset, isBound: item.sense === 'bound', judges: item.judges, fraction: item.fraction });
       return nouns.rankAt(follows ? index + 1 : index, follows);
     }
     case 'position': {
@@ -166,21 +169,23 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
       if (rows?.kind === 'ask') unplaced(item);
       if (rows?.kind === 'term' && !count && !(time && isTime(schema, rows.expr))) scene.cost += time ? 0.5 : 1.5;
       if (!time) return once('take', { count: count ?? (isOne ? 1 : 10), pick: item.pick === 'first' ? undefined : item.pick });
-      once('ranking', { end: item.pick === 'first' ? 'low' : 'high', by: scene.time?.table === time.table ? scene.time : time, count: count ?? (isOne ? undefined : 10) });
+      once('ranking', { end: item.pick === 'first' ? 'low' : 'high', by: rows?.kind === 'term' && isTime(schema, rows.expr) ? rows.expr : scene.time?.table === time.table ? scene.time : time, count: count ?? (isOne ? undefined : 10) });
       return nouns.rankAt(index + 1, true);
     }
     case 'comparator':
       if (item.open && isCompared && !scene.cues.has('than') && !scene.cues.has('howMuch') && !scene.cues.has('compare')) unplaced(item);
       if (!item.open || !(isCompared || (scene.previous && (scene.previous.filters.some(({ sides }) => sides) || next?.kind === 'condition')))) unplaced(item);
-      if (scene.cues.has('howMuch') || items.some((other) => other.kind === 'term' && isAggregated(other.expr) && other.at.start < item.at.start && index === 1)) intent.difference = '-';
+      if (scene.cues.has('howMuch') || leads(item, 'howMuch') || items.some((other) => other.kind === 'term' && isAggregated(other.expr) && other.at.start < item.at.start && index === 1)) intent.difference = '-';
       else if (scene.language === 'zh' && next?.kind === 'term' && isAggregated(next.expr)) intent.difference = '-';
       else if (scene.cues.has('than') && isNoun(items[0]) && index > 0 && (leads(items[0], 'which', 'list', 'show') || items[0].kind === 'entity' || (items[0].kind === 'term' && items[0].plural))) intent.beats = item.op;
       if (item.by && !intent.ranking) intent.outputs.push({ expr: item.by });
       return;
     case 'relation':
-      return once('difference', item.op === '/' ? '/' : '-');
+      intent.difference = item.op === '/' ? '/' : '-';
+      return;
     case 'sort':
     {
+      if (!item.by && !item.direction && !item.alphabetical && leads(item, 'in', 'of', 'from', 'per')) unplaced(item);
       const last = intent.order.at(-1);
       const isSameKey = last !== undefined && (!last.by || !item.by || same(last.by, item.by));
       if (isSameKey) intent.order.pop();
@@ -200,7 +205,7 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
     case 'window': {
       const { kind, at, lead, modifiers, ...window } = item;
       const known = intent.window;
-      if (!scene.previous && window.fn !== 'rank' && window.fn !== 'zscore' && !window.lag && !nodesOf(items).some((node) => /period|during|overTime/.test(node.kind) || (node.kind === 'column' && isTime(schema, node)))) scene.cost += 0.7;
+      if (!scene.previous && window.fn !== 'rank' && window.fn !== 'zscore' && !window.lag && !nodesOf(items).some((node) => /period|during|overTime/.test(node.kind) || (node.kind === 'column' && isTime(schema, node)))) scene.cost += !next && leads(item, 'does') ? 1.2 : 0.3;
       const isChange = (fn?: string): boolean => fn === 'change' || fn === 'growth';
       if (known && known.fn !== window.fn && !(isChange(known.fn) && isChange(window.fn))) unplaced(item);
       intent.window = { ...window, fn: known?.fn === 'growth' ? 'growth' : window.fn, lag: window.lag ?? known?.lag, size: window.size ?? known?.size, grain: window.grain ?? known?.grain };
@@ -220,6 +225,7 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
       return;
     case 'unit':
       // "in dollars" only says that no percent is wanted.
+      if (items.some((other) => other.kind === 'term' && columnsOf(other.expr).some((column) => unitOf(schema, column)?.unit === item.unit))) return;
       return leads(item, 'in') && /dollar|euro|yuan|pound/.test(item.unit) && items.slice(0, index).some(({ kind }) => kind === 'comparator' || kind === 'relation' || kind === 'window') ? undefined : unplaced(item);
     case 'against':
       intent.opposed = true;
@@ -246,6 +252,6 @@ function placeShape(item: Item, index: number, items: Item[], intent: Intent, no
     case 'share':
       return;
     default:
-      unplaced(item);
+      giveUp({ why: 'unplaced', at: item.at, isUnknown: ['generic', 'raw', 'quoted', 'fresh'].includes(item.kind) });
   }
 }

@@ -21,7 +21,7 @@ export function picksOneRow(schema: Schema, nouns: (Noun | undefined)[], table: 
 /** The one expression that identifies a noun. */
 export function keyOf(schema: Schema, noun: Noun): Expr {
   if (noun.expr) return noun.expr;
-  const { key, labels } = traitsOf(schema, noun.table ?? '');
+  const { key, labels } = traitsOf(schema, noun.table);
   const [only, more] = key.length ? key : labels;
   return only && !more ? only : unplaced();
 }

@@ -28,7 +28,7 @@ export function settlePicture(intent: Intent, scene: Scene): void {
   const isDrawn = intent.chart !== undefined || intent.distribution === true || ((intent.opposed === true || scene.cues.has('compare')) && numbers.length > continuous.length && numbers.length + figures.length === 2);
   const [first, second, third] = continuous;
 
-  const areTotals = categories.length > 0 && !intent.chart && continuous.every(({ expr }) => expr && addsUp(schema, expr)) && traitsOf(schema, tablesOf(first?.expr)[0] ?? schema.tables[0]?.name ?? '').labels.length === 0;
+  const areTotals = categories.length > 0 && !intent.chart && continuous.every(({ expr }) => expr && addsUp(schema, expr)) && traitsOf(schema, tablesOf(first?.expr)[0] ?? schema.tables[0]?.name).labels.length === 0;
   const isOpposed = intent.opposed || intent.groups.some((group) => continuous.includes(group)) || scene.cues.has('compare') || (isDrawn && (intent.groups.length === 0 || intent.chart?.color !== undefined));
   if (first?.expr && second?.expr && figures.length === 0 && !intent.ranking && (type === 'scatter' || (!type && isOpposed && !isTimed && !areTotals && !intent.bins))) {
     if (third && !same(third.expr, intent.chart?.size) && type !== 'scatter') unplaced();
@@ -41,8 +41,8 @@ export function settlePicture(intent: Intent, scene: Scene): void {
   }
 
   const isCounted = figures.every(({ expr }) => expr?.kind === 'aggregate' && /^count/.test(expr.fn));
-  const isSpread = type === 'histogram' || (intent.distribution === true && !(first?.expr && categories.length > 0 && addsUp(schema, first.expr) && traitsOf(schema, tablesOf(first.expr)[0] ?? '').isLedger));
-  const grouped = intent.groups.find(({ expr }) => expr && isMeasure(schema, expr) && (intent.bins || (schema.column(expr)?.stats.distinct ?? 0) > MOST_UNBINNED && traitsOf(schema, tablesOf(expr)[0] ?? '').isLedger));
+  const isSpread = type === 'histogram' || (intent.distribution === true && !(first?.expr && categories.length > 0 && addsUp(schema, first.expr) && traitsOf(schema, tablesOf(first.expr)[0]).isLedger));
+  const grouped = intent.groups.find(({ expr }) => expr && isMeasure(schema, expr) && (intent.bins || (schema.column(expr)?.stats.distinct ?? 0) > MOST_UNBINNED && traitsOf(schema, tablesOf(expr)[0]).isLedger));
   const isAlone = first !== undefined && !second && isCounted && (isSpread || intent.bins !== undefined || (isDrawn && !isTimed && (categories.length === 0 && !nouns.some(({ expr }) => expr && namesRows(schema, expr)) || figures.length > 0) && type !== 'line'));
   const yearly = intent.bins && !first ? (numbers[0] ?? nouns.find(({ expr }) => expr && (expr.kind === 'period' || isTime(schema, expr))) ?? (scene.time && { expr: scene.time })) : undefined;
   const binned = grouped ?? (isAlone ? first : yearly);

@@ -59,7 +59,7 @@ export function settleSides(intent: Intent, scene: Scene): void {
   if (intent.beats && rivals?.sides) {
     const figure = intent.outputs.find(({ expr }) => expr && isMeasure(schema, expr));
     const [subject] = intent.outputs;
-    const named = figure?.expr ?? (intent.mentions[0] ? countRows(intent.mentions[0]) : traitsOf(schema, scene.focus ?? '').headline) ?? unplaced();
+    const named = figure?.expr ?? (intent.mentions[0] ? countRows(intent.mentions[0]) : traitsOf(schema, scene.focus).headline) ?? unplaced();
     const [first, second] = rivals.sides.map((side) => where(aggregated(schema, named), side)) as [Expr, Expr];
     intent.filters = intent.filters.map((filter) => (filter === rivals ? { condition: compare(intent.beats as Comparator, first, second), subject } : filter));
     intent.outputs = [...intent.outputs.filter((noun) => noun !== figure), { expr: first }, { expr: second }];

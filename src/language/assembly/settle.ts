@@ -1,5 +1,5 @@
 import type { Expr } from '../../protocol/query.ts';
-import { aggregate, allOf, arithmetic, columnsOf, countRows, isAggregated, nodesOf, replaceIn, same, tablesOf, testedBy, where } from '../expressions.ts';
+import { aggregate, allOf, arithmetic, benchmark, compare, columnsOf, countRows, isAggregated, isPeriod, nodesOf, replaceIn, same, tablesOf, testedBy, where } from '../expressions.ts';
 import { giveUp, unplaced } from '../impasse.ts';
 import type { Intent, Noun } from '../intent.ts';
 import { columnExpr } from '../lexicon/schema.ts';
@@ -20,6 +20,7 @@ const COST = { rowsAsCount: 0.5, rowsAsGroups: 0.3, rowsAsMoney: 0.3, assumedMea
 export function settle(asked: Intent, scene: Scene): Intent {
   const intent: Intent = { ...asked, ranking: asked.ranking && { ...asked.ranking } };
   if (intent.number) unplaced(intent.number);
+  if (intent.share && !intent.share.part && intent.window) unplaced();
   if (nodesOf([intent.outputs, intent.filters]).some((node) => node.kind === 'aggregate' && isAggregated(node.where))) unplaced();
   settleScales(intent, scene);
   settleOutputs(intent, scene);
@@ -28,9 +29,14 @@ export function settle(asked: Intent, scene: Scene): Intent {
   settleFigure(intent, scene);
   settleLooseAggregate(intent, scene);
   settleRanking(intent, scene);
+  settleFraction(intent);
+  settleAveragePer(intent, scene);
   settleHaving(intent, scene);
   settleTotals(intent, scene);
   settleWindow(intent, scene);
+  // Two periods set side by side are no trend.
+  const [only, another] = intent.groups;
+  if (only && !another && !intent.window && intent.filters.some(({ sides, condition }) => sides && isPeriod(condition) && only.expr?.kind === 'period' && !asked.groups.includes(only))) intent.chart = { type: 'bar', ...intent.chart };
   const counted = nodesOf([intent.outputs, intent.ranking?.by, intent.filters, intent.order]).some((node) => same(node, countRows())) ? countedTable(intent, scene) : undefined;
   const { within, frame, ...rest } = intent;
   const settled = counted ? replaceIn(rest, (expr) => (expr.kind === 'aggregate' && !expr.of && !expr.table ? { ...expr, table: counted } : undefined)) : rest;
@@ -49,7 +55,7 @@ function settleScales(intent: Intent, scene: Scene): void {
   intent.scales = [];
   if (!scale?.expr) return;
   const figures = measuresIn(intent, scene);
-  if (intent.ranking && (!intent.ranking.by || isTime(schema, intent.ranking.by) && intent.ranking.count)) intent.ranking.by = scale.expr;
+  if (intent.ranking && (!intent.ranking.by || (isTime(schema, intent.ranking.by) && intent.ranking.count) || (!isAggregated(intent.ranking.by) && isContinuous(schema, scale.expr)))) intent.ranking.by = scale.expr;
   else if (intent.ranking && same(columnsOf(intent.ranking.by), columnsOf(scale.expr))) intent.ranking.by = scale.expr;
   else if (intent.order.some(({ by }) => !by) && !intent.window && !(figures.some(({ expr }) => isAggregated(expr)) && !isAggregated(scale.expr))) intent.order = intent.order.map((key) => ({ ...key, by: key.by ?? scale.expr }));
   else if (intent.window?.fn === 'rank' || isAggregated(scale.expr) || intent.frame) intent.outputs = [...intent.outputs, scale];
@@ -83,7 +89,7 @@ function settleOutputs(intent: Intent, scene: Scene): void {
       return true;
     }
     scene.cost += COST.rowsAsGroups;
-    if (!figures.some(isAggregated) && sameNoun(group, intent.per) && traitsOf(schema, homeOf(group) ?? '').isLedger) intent.aggregate ??= { fn: 'mean' };
+    if (!figures.some(isAggregated) && sameNoun(group, intent.per) && traitsOf(schema, homeOf(group)).isLedger) intent.aggregate ??= { fn: 'mean' };
     else if (!figures.some(isAggregated) && !intent.chart && !intent.distribution && !intent.opposed) intent.outputs = [group, ...intent.outputs];
     return false;
   });
@@ -115,10 +121,12 @@ function settleFigure(intent: Intent, scene: Scene): void {
     const mustCount = intent.share || intent.window || intent.difference || intent.pivot;
     const isSubject = first !== undefined && intent.groups.length === 0 && (intent.window?.fn === 'rank' || intent.ranking !== undefined) && !intent.difference;
     if (first && isCountable && rest.length === 0 && (mustCount || !listsRows) && !isSubject) {
-      const { headline } = traitsOf(schema, homeOf(first) ?? '');
+      const { headline } = traitsOf(schema, homeOf(first));
       if (intent.totalled && scene.cues.has('howMuch') && !headline && !first.plural && scene.language === 'en') unplaced();
       const asMoney = !first.expr && headline && ((first.monetary && !intent.share?.part) || (intent.totalled && !intent.share));
-      scene.cost += asMoney ? COST.rowsAsMoney : COST.rowsAsCount * Number(!intent.share);
+      const cost = asMoney ? COST.rowsAsMoney : COST.rowsAsCount * Number(!intent.share);
+      scene.cost += cost;
+      scene.preference += cost;
       intent.outputs = [{ expr: asMoney ? headline : first.expr ? aggregate('countDistinct', first.expr) : countRows(first.table) }];
     } else if (!first || mustCount) {
       const rows = intent.mentions.find((table) => !intent.groups.some((group) => group.table === table));
@@ -185,8 +193,13 @@ function settleRanking(intent: Intent, scene: Scene): void {
   }
   const { subject } = ranking;
   // "top five patients, by name" is not the top five for each name.
-  intent.groups = intent.groups.filter((group) => !(subject && traitsOf(schema, homeOf(subject) ?? '').labels.some((label) => same(label, group.expr))));
+  intent.groups = intent.groups.filter((group) => !(subject && traitsOf(schema, homeOf(subject)).labels.some((label) => same(label, group.expr))));
   const sorted = intent.order.find(({ by }) => by);
+  if (!ranking.by && subject?.unnamed && ranking.count && intent.outputs.length === 1 && !sorted) {
+    intent.take = { count: ranking.count, pick: ranking.end === 'low' ? 'last' : undefined };
+    intent.ranking = undefined;
+    return;
+  }
   if (!ranking.by && sorted) {
     intent.take = { count: ranking.count ?? 1 };
     intent.order = intent.order.map((key) => ({ ...key, direction: key.direction ?? (key.alphabetical || ranking.end === 'low' ? 'asc' : 'desc') }));
@@ -198,16 +211,42 @@ function settleRanking(intent: Intent, scene: Scene): void {
   ranking.by ??= measuresIn(intent, scene)[0]?.expr ?? assumedScale(intent, scene);
   const { by } = ranking;
   if (ranking.judges && lessIsBetter(schema, by)) ranking.end = ranking.end === 'high' ? 'low' : 'high';
-  if (!ranking.count && intent.groups.length === 0 && intent.outputs.length === 1 && same(intent.outputs[0]?.expr, by) && isTime(schema, by)) {
+  if (!ranking.count && intent.groups.length === 0 && intent.outputs.length === 1 && same(intent.outputs[0]?.expr, by) && !isAggregated(by) && (isTime(schema, by) || !isContinuous(schema, by) || schema.column(by)?.aggregate === 'mean') && (!subject || picksOneRow(schema, [subject], tablesOf(by)[0]) || sameNoun(subject, intent.outputs[0]))) {
     intent.outputs = [{ expr: aggregate(ranking.end === 'high' ? 'max' : 'min', by) }];
     intent.ranking = undefined;
     return;
   }
   if (isAggregated(by) || !isMeasure(schema, by) || !subject || picksOneRow(schema, [subject], tablesOf(by)[0])) return;
   const sibling = intent.outputs.find(({ expr }) => expr?.kind === 'aggregate' && same(expr.of, by))?.expr;
-  const { isLedger } = traitsOf(schema, tablesOf(by)[0] ?? '');
+  const { isLedger } = traitsOf(schema, tablesOf(by)[0]);
   const isOwnRow = !isLedger && subject.expr && (intent.mentions.includes(tablesOf(by)[0] ?? '') || (homeOf(subject) === tablesOf(by)[0] && (schema.column(subject.expr)?.role !== 'category' || ranking.count !== undefined && !addsUp(schema, by))));
   if (sibling || (!isOwnRow && (isLedger || addsUp(schema, by)))) ranking.by = sibling ?? aggregated(schema, by);
+}
+
+/** "the top 10% of orders" are those at or above the 90th percentile. */
+function settleFraction(intent: Intent): void {
+  const { ranking, filters } = intent;
+  if (!ranking?.fraction || !ranking.by) return;
+  if (isAggregated(ranking.by) || intent.groups.length > 0) unplaced();
+  const isHigh = ranking.end === 'high';
+  const edge = { ...aggregate('percentile', ranking.by), percentile: isHigh ? 1 - ranking.fraction : ranking.fraction };
+  intent.filters = [...filters, { condition: compare(isHigh ? '>=' : '<=', ranking.by, benchmark(edge, filters.map(({ condition }) => condition))) }];
+  intent.order = intent.outputs.some(({ expr }) => isAggregated(expr)) ? [] : [{ by: ranking.by, direction: isHigh ? 'desc' : 'asc' }];
+  intent.ranking = undefined;
+}
+
+/** "average revenue per customer" averages the customers' totals. Per month, it could also be one average for each. */
+function settleAveragePer(intent: Intent, { schema, language }: Scene): void {
+  const { per, outputs: [figure, ...others] } = intent;
+  const mean = figure?.expr?.kind === 'aggregate' && figure.expr.fn === 'mean' ? figure.expr : undefined;
+  if (!per || !mean?.of || others.length > 0 || intent.ranking || intent.chart || !addsUp(schema, mean.of) || !traitsOf(schema, tablesOf(mean)[0]).isLedger || !intent.groups.includes(per)) return;
+  if (!per.expr ? traitsOf(schema, per.table).isLedger : schema.column(per.expr)?.role === 'id') intent.outputs = [{ expr: aggregate('mean', aggregate('sum', mean.of)) }];
+  else if (per.expr?.kind === 'period' && language === 'en' && intent.groups.length === 1 && figure?.at && per.at && figure.at.end < per.at.start) {
+    const { grain } = per.expr;
+    const name = columnsOf(mean)[0]?.column;
+    const at = { start: figure.at.start, end: per.at.end };
+    giveUp({ why: 'whichAverage', choices: [{ text: `average ${grain === 'day' ? 'dai' : grain}ly ${name}`, at }, { text: `average ${name} by ${grain}`, at }] });
+  }
 }
 
 /** "top customers" goes by the main figure where there is one; otherwise the user is asked. */
@@ -217,6 +256,7 @@ function assumedScale(intent: Intent, scene: Scene): Expr {
   const tables = [home, ...schema.childrenOf(home)];
   const [headline, rival] = tables.flatMap((table) => traitsOf(schema, table).headline ?? []);
   scene.cost += COST.assumedMeasure;
+  scene.preference += COST.assumedMeasure;
   if (intent.filters.some(({ sides }) => sides) && intent.mentions[0]) return countRows(intent.mentions[0]);
   if (headline && !rival && traitsOf(schema, headline.table).isLedger) return headline;
   const measures = tables.flatMap((table) => schema.table(table).columns.filter(({ role }) => role === 'measure').map(({ name }) => columnExpr(table, name)));
@@ -230,12 +270,14 @@ function settleHaving(intent: Intent, scene: Scene): void {
     const tested = testedBy(filter.condition);
     const { subject } = filter;
     const table = tablesOf(tested)[0];
-    if (!tested || !subject || !table || isAggregated(tested) || !/compare|between/.test(filter.condition.kind) || !addsUp(schema, tested)) return filter;
+    if (!tested || !subject || !table || isAggregated(tested) || !/compare|between/.test(filter.condition.kind)) return filter;
+    const isBenchmarked = filter.condition.kind === 'compare' && filter.condition.right.kind === 'subquery' && isMeasure(schema, tested) && (schema.column(subject.expr)?.stats.distinct ?? 99) <= 50;
+    if (!addsUp(schema, tested) && !isBenchmarked) return filter;
     const isAsked = [...intent.outputs, ...intent.groups].some((noun) => sameNoun(noun, subject) || (noun.expr?.kind === 'aggregate' && (subject.expr ? same(noun.expr.of, subject.expr) : noun.expr.table === subject.table)) || (!subject.expr && homeOf(noun) === subject.table));
     const isGroupOfCount = intent.groups.some((group) => sameNoun(group, subject)) && !intent.outputs.some(({ expr }) => columnsOf(expr).some((column) => same(column, tested)));
     if (!isAsked || isGroupOfCount || (intent.mentions.includes(table) && !intent.aggregate && !intent.totalled) || picksOneRow(schema, [subject, ...intent.outputs.filter(({ expr }) => !isAggregated(expr))], table) || !traitsOf(schema, table).isLedger || isLevel(tested, scene) && !subject.expr?.kind.startsWith('period') && schema.column(subject.expr)?.role === 'category' && (schema.column(subject.expr)?.stats.distinct ?? 0) > 50) return filter;
     const total = aggregated(schema, tested);
-    const condition = replaceIn(filter.condition, (expr) => (same(expr, tested) ? total : expr.kind === 'subquery' ? { kind: 'window', fn: 'mean', of: total } : undefined));
+    const condition = replaceIn(filter.condition, (expr) => (same(expr, tested) ? total : expr.kind === 'subquery' && addsUp(schema, tested) ? { kind: 'window', fn: 'mean', of: total } : undefined));
     return { ...filter, condition };
   });
 }
@@ -312,7 +354,7 @@ function refuseSummedLevels(intent: Intent, scene: Scene): void {
     const table = tablesOf(node.of)[0] ?? '';
     const { time, key } = traitsOf(schema, table);
     const stats = schema.column(time)?.stats;
-    const isPanel = stats !== undefined && key.length !== 1 && stats.distinct > 1 && stats.distinct * 2 < stats.present;
+    const isPanel = stats !== undefined && key.length !== 1 && stats.distinct > 1 && schema.table(table).columns.some((column) => column.role !== 'measure' && column.name !== time?.column && column.stats.distinct * stats.distinct <= stats.present * 1.3 && column.stats.distinct * stats.distinct >= stats.present && column.stats.distinct > 1) && !schema.mentions(time?.column ?? '', ['last']);
     const isCut = columnsOf([intent.outputs, intent.groups, intent.filters]).some((column) => same(column, time));
     if (isPanel && !isCut) giveUp({ why: 'whichPeriod', choices: [{ text: `in ${String(stats.max).slice(0, 10)}` }, { text: `by ${time?.column}` }] });
   }

@@ -43,7 +43,7 @@ export class NounSorter {
       noun.byName = true;
       this.intent.keys.push(item.expr);
     }
-    this.entries.push({ noun: { ...noun, plural: 'plural' in item ? item.plural : undefined, monetary: item.kind === 'entity' ? item.monetary : undefined, at: item.at }, role, index, item });
+    this.entries.push({ noun: { ...noun, plural: 'plural' in item ? item.plural : undefined, ...(item.kind === 'entity' && { monetary: item.monetary, unnamed: item.unnamed }), at: item.at }, role, index, item });
   }
 
   /** The noun that a condition at this position describes. */
@@ -159,7 +159,7 @@ export class NounSorter {
     const isBase = this.items[index - 1]?.kind === 'share' && leads(item, 'of');
     const isFirst = !this.hasOutput() && (isBase || (!isSetting && !leads(item, 'of', 'in', 'from', 'with', 'verb', 'to', 'by')));
     if (last?.role === 'spent' && last.item.kind === 'entity' && last.index === index - 1 && item.lead[0] === 'and' && isTight({ ...item, lead: item.lead.slice(1) }) && leads(last.item, 'of') && !item.modifiers) unplaced(item);
-    const isListed = last?.role === 'output' && leads(item, 'and', 'comma', 'versus') && !leads(item, 'of', 'in', 'from', 'with', 'verb', 'to', 'that');
+    const isListed = last?.role === 'output' && !(item.modifiers && isAggregated(last.noun.expr)) && leads(item, 'and', 'comma', 'versus') && !leads(item, 'of', 'in', 'from', 'with', 'verb', 'to', 'that');
     const isAsked = item.lead.at(-1) === 'which' && (!this.hasOutput() || leads(item, 'stop', 'comma', 'and') || (leads(item, 'in', 'of') && !leads(item, 'that')));
     const isMereLink = schema.table(table).columns.every(({ name }) => schema.referenceOf(columnExpr(table, name)));
     if (isMereLink && (isFirst || isAsked)) this.scene.cost += COST.mereLink;
@@ -184,11 +184,12 @@ export class NounSorter {
     }
     if (leads(item, 'each', 'per', 'by', 'across') && !(leads(item, 'verb') && item.modifiers) && !(leads(item, 'across') && (item.modifiers || leads(item, 'all')) && item.plural)) {
       if (column && isContinuous(schema, expr) && this.items.some((other) => other !== item && other.kind === 'term' && (isAggregated(other.expr) || (leads(other, 'by', 'each', 'per') && !isMeasure(schema, other.expr))))) this.scene.cost += COST.continuousGroup;
+      if (measure && !isAggregated(expr) && leads(item, 'across') && !leads(item, 'by', 'each') && isContinuous(schema, expr) && !this.scene.isChart && !this.items.some(({ kind }) => kind === 'frame' || kind === 'distribution')) this.scene.cost += COST.strayColumn;
       const isScale = measure && (isAggregated(expr) || !leads(item, 'each', 'per'));
       return [{ expr }, isScale ? 'scale' : 'group'];
     }
     if (this.entries.some(({ noun, role }) => role === 'aside' && same(noun.expr, expr)) && !leads(item, 'show', 'list', 'which', 'their')) return [{ expr }, 'aside'];
-    const joinsList = follows && leads(item, 'and', 'comma', 'or') && !leads(item, 'show', 'list', 'which', 'stop', 'with', 'verb');
+    const joinsList = follows && leads(item, 'and', 'comma', 'or') && !leads(item, 'show', 'list', 'which', 'stop', 'with', 'verb') && !(last.role === 'group' && !leads(item, 'and') && leads(item, 'article'));
     if (joinsList && (last.role === 'group' || last.role === 'scale') && !isAggregated(expr) && (!measure || (leads(item, 'and') && this.hasOutput()))) {
       if (isContinuous(schema, expr)) this.scene.cost += COST.continuousGroup;
       return [{ expr }, measure ? 'scale' : 'group'];
@@ -216,7 +217,7 @@ export class NounSorter {
       this.scene.cost += COST.aside;
     }
     if (measure && column && this.entries.length > 0 && !this.scene.isChart && !this.intent.opposed && !joinsList && leads(item, 'of', 'in', 'from', 'to', 'is') && !leads(item, 'which', 'show', 'list', 'their', 'comma', 'stop') && !this.items.some(({ kind }) => kind === 'window' || kind === 'share' || kind === 'frame')) {
-      if (item.vague) unplaced(item);
+      if (item.vague || (leads(item, 'is') && leads(item, 'of', 'in'))) unplaced(item);
       this.scene.cost += COST.aside;
     }
     const opensWithFigure = this.entries[0]?.role === 'output' && isAggregated(this.entries[0].noun.expr);
@@ -297,6 +298,7 @@ export class NounSorter {
     if (item.about === 'when' && this.items.length === 2 && this.scene.previous && leads(this.items[1], 'article')) unplaced(item);
     if (item.about === 'when') return [{ expr: timeOf(this.scene) }, 'output'];
     if (this.items.some((other) => (other.kind === 'window' && other.fn === 'rank') || (other.kind === 'condition' && other.sides && item.about === 'who'))) return [{}, 'spent'];
+    if (item.about === 'who' && this.scene.previous?.groups.length && !this.items.some((other) => other !== item && isNoun(other))) return [{}, 'spent'];
     const words = item.about === 'who' ? PERSON_WORDS : PLACE_WORDS;
     const isNamed = terms.some((expr) => !isMeasure(schema, expr) && !isTime(schema, expr) && !this.items.some((other) => other.kind === 'term' && other.expr === expr && leads(other, 'each', 'per', 'by'))) || this.items.some((other, index) => other.kind === 'entity' && index <= 3 && !this.items.slice(0, index + 1).some((earlier) => leads(earlier, 'in', 'of', 'from', 'with', 'verb')) && item.about === 'who');
     if (isNamed) return [{}, 'spent'];

@@ -3,7 +3,7 @@ import { hasChinese, squash } from '../tokens.ts';
 import { GENERIC_NAME_WORDS, UNITS } from '../words/column-names.ts';
 import { type Paraphrase, paraphrasesOf } from './paraphrases.ts';
 import type { Schema } from './schema.ts';
-import { nameVariants } from './split-name.ts';
+import { expansionsOf, nameVariants, rawWords } from './split-name.ts';
 import { traitsOf } from './table-traits.ts';
 import { isCommonWord, rootOf, singular } from './word-forms.ts';
 
@@ -14,7 +14,7 @@ export type NameMatch = Named & { length: number; cost: number; fit: Fit };
 /** synonym: in other words. loose: by a word that only hints at it. headless: by its lesser words alone. */
 export type Fit = 'plain' | 'synonym' | 'loose' | 'headless';
 
-type Name = { named: Named; words: string[]; ownWords: ReadonlySet<string>; cost: number };
+type Name = { named: Named; words: string[]; ownWords: ReadonlySet<string>; cost: number; written: string[]; isGuess: boolean };
 type Attempt = { name: Name; used: number; last: number; cost: number; inexact: boolean; loose: boolean };
 
 const COST = { stem: 0.35, clipped: 0.5, reordered: 0.1, spelledOut: 0.03, interrupted: 0.35, identifier: 0.08, generic: 0.22, modifier: 0.7, head: 1.1, further: 0.08, onlyOwnWord: 0.9, rowName: 0.2 };
@@ -73,8 +73,11 @@ export class NameIndex {
 
   private add(named: Named, spelling: string, written: string[], ownWords: ReadonlySet<string>, cost: number): void {
     if (spelling) push(this.exact, squash(spelling), named);
-    for (const words of nameVariants(written.slice(0, 24))) {
-      const name = { named, words, ownWords, cost: cost + (words.join() === written.join() ? 0 : COST.spelledOut) };
+    // A word that the splitter took apart may be one word after all, as "carat" is.
+    const whole = spelling ? rawWords(spelling).map(singular) : written;
+    const variants = nameVariants(written.slice(0, 24));
+    for (const words of whole.join() === written.join() ? variants : [whole.slice(0, 24), ...variants]) {
+      const name = { named, words, written, ownWords, cost: cost + (words.join() === written.join() || words.join() === whole.join() ? 0 : COST.spelledOut), isGuess: written.some((word) => expansionsOf(word).slice(1).some((expansion) => words.includes(expansion))) };
       for (const word of new Set(words)) {
         if (!this.byWord.has(word) && /^[a-z]{3,}$/.test(word)) {
           push(this.byStem, rootOf(word), word);
@@ -121,7 +124,8 @@ export class NameIndex {
       if (!next) return;
       const end = position + step.length;
       const lack = costOfMissingWords(next);
-      if (lack !== undefined && !(step.length === 1 && INNER_WORDS.has(words[position] ?? '') && lack > 0)) offer(next.name.named, end - start, next.cost + lack, next.loose ? 'loose' : lack >= COST.head ? 'headless' : next.inexact ? 'synonym' : 'plain');
+      const isPatchwork = next.loose && position > start && (lack === undefined || lack >= COST.modifier || step.paraphrase.loose === true && step.paraphrase.words.every((word) => GENERIC_NAME_WORDS.has(word)));
+      if (lack !== undefined && !isPatchwork && !(step.length === 1 && INNER_WORDS.has(words[position] ?? '') && lack > 0)) offer(next.name.named, end - start, next.cost + lack, next.loose ? 'loose' : lack >= COST.head ? 'headless' : next.inexact ? 'synonym' : 'plain');
       for (let at = end; at < Math.min(words.length, end + 3); at++) {
         for (const following of steps[at] ?? []) extend(at > end && !words.slice(end, at).includes('of') ? { ...next, cost: next.cost + COST.interrupted } : next, at, following);
         if (!INNER_WORDS.has(words[at] ?? '')) break;
@@ -129,7 +133,7 @@ export class NameIndex {
     };
     // "no" is short for "number" only in "no. of"; otherwise it denies.
     const denies = words[start] === 'no' && !/^(of|\.)$/.test(words[start + 1] ?? 'of');
-    for (const step of INNER_WORDS.has(words[start] ?? '') || denies ? [] : (steps[start] ?? [])) {
+    for (const step of (INNER_WORDS.has(words[start] ?? '') && !/^(on|in|to)$/.test(words[start] ?? '')) || denies ? [] : (steps[start] ?? [])) {
       for (const word of step.options[0]?.keys() ?? []) {
         for (const name of this.byWord.get(word) ?? []) extend({ name, used: 0, last: -1, cost: name.cost, inexact: false, loose: false }, start, step);
       }
@@ -181,8 +185,8 @@ function costOfMissingWords({ name, used, loose }: Attempt): number | undefined 
     else if (isMinor(word, at)) minor += /^(name|id)$/.test(word) ? COST.identifier : COST.generic;
     else major = (major ? COST.further : 0) + Math.max(major, at === head && !matched.some(isClassWord) ? COST.head : COST.modifier);
   }
-  if (loose && major >= COST.head) return undefined;
-  return Math.min(minor, 0.35) + major + (onlyOwn ? COST.onlyOwnWord : 0);
+  if ((loose && major >= COST.head) || (name.isGuess && major > 0 && matched.length === 1 && !name.written.includes(matched[0] ?? ''))) return undefined;
+  return Math.min(minor, 0.35) * (major ? 0.25 : 1) + major + (onlyOwn ? COST.onlyOwnWord : 0);
 }
 
 /** "name" or "date" is what its column is, whichever words come before it. */

@@ -2,7 +2,7 @@ import { push } from '../multimap.ts';
 import { RELATED, SYNONYMS } from '../thesaurus/index.ts';
 import { hasChinese, joinWords, wordsOf } from '../tokens.ts';
 import { phraseKey } from '../words/phrase-book.ts';
-import { expansionsOf } from './split-name.ts';
+import { expansionsOf, rawWords } from './split-name.ts';
 import { baseForms, singular } from './word-forms.ts';
 
 /** Other words for a stretch of the question. A loose one only hints at its meaning, as "earn" does at salary. */
@@ -33,6 +33,7 @@ export function paraphrasesOf(words: string[]): Paraphrase[] {
   };
   const phrase = joinWords(words.map(singular));
   if (words.length === 1) add(first, 0);
+  if (words.length === 1 && /[a-z]\d|\d[a-z]/.test(first)) add(rawWords(first).join(' '), 0.01);
   if (words.length === 2 && /^[a-z]+$/.test(words.join(''))) for (const base of baseForms(first)) add(base + rest[0], COST.joined);
   for (const expansion of new Set([...expansionsOf(joinWords(words)), ...expansionsOf(phrase)])) {
     add(expansion, COST.abbreviation);

@@ -52,5 +52,5 @@ function takeApart(word: string, known: ReadonlySet<string>): string[] {
   if (parts && word.length / parts.length >= 2.5) return parts;
   // A terse prefix on a stock ending: "gtype", "stuid".
   const prefixed = /^(.{1,6}?)(name|type|code|date|id)$/.exec(word);
-  return prefixed ? prefixed.slice(1) : [word];
+  return prefixed ? prefixed.slice(1) : word.length > 4 && isListedWord(word.slice(1)) ? [word.charAt(0), word.slice(1)] : [word];
 }

@@ -23,7 +23,10 @@ export type Traits = {
 const LEDGER_ROWS = 100;
 const cache = new WeakMap<Schema, Map<string, Traits>>();
 
-export function traitsOf(schema: Schema, table: string): Traits {
+const NO_TRAITS: Traits = { key: [], labels: [], isPeople: false, isMoney: false, isLedger: false };
+
+export function traitsOf(schema: Schema, table: string | undefined): Traits {
+  if (table === undefined) return NO_TRAITS;
   const known = cache.get(schema) ?? new Map<string, Traits>();
   cache.set(schema, known);
   const traits = known.get(table) ?? findTraits(schema, table);

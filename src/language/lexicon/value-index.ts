@@ -53,7 +53,7 @@ export class ValueIndex {
   }
 
   knows(word: string): boolean {
-    return this.words.has(word) || this.words.has(singular(word)) || this.exact.has(word);
+    return this.words.has(word) || this.words.has(singular(word)) || this.words.has(word.replace(/s$/, '')) || this.exact.has(word);
   }
 
   match(words: string[]): ValueMatch[] {
@@ -67,7 +67,7 @@ export class ValueIndex {
       }
     };
     offer(this.exact.get(key), 0, 'exact');
-    if (key.length > 2) offer(this.exact.get(singular(key)), COST.plural, 'form');
+    if (key.length > 2) offer(this.exact.get(singular(key)) ?? this.exact.get(key.replace(/s$/, '')), COST.plural, 'form');
     if (key.length > 3 && words.length < 4) offer(this.byStem.get(stemKey(words)), COST.stem, 'form');
     for (const group of words.length < 6 ? aliasGroupsOf(key) : []) {
       for (const alias of group.spellings) {

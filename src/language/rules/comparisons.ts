@@ -1,5 +1,5 @@
-import type { Comparator, Condition, Expr, Query } from '../../protocol/query.ts';
-import { aggregate, arithmetic, compare, countRows, isAggregated, isPeriod, literal, negate, nodesOf, same, tablesOf, testedBy } from '../expressions.ts';
+import type { Comparator, Condition, Expr } from '../../protocol/query.ts';
+import { aggregate, arithmetic, benchmark, compare, countRows, isAggregated, isPeriod, literal, negate, nodesOf, same, tablesOf, testedBy } from '../expressions.ts';
 import { continues, type Item, isTight, leads, type Meaning } from '../item.ts';
 import { columnExpr } from '../lexicon/schema.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
@@ -12,7 +12,7 @@ import { type Around, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
 import { isDurationUnit } from './time.ts';
 
 const OPPOSITE: Record<Comparator, Comparator> = { '=': '!=', '!=': '=', '<': '>=', '<=': '>', '>': '<=', '>=': '<' };
-const SCALES = [{ word: 'billion', size: 1e9 }, { word: 'million', size: 1e6 }, { word: 'thousand', size: 1e3 }];
+const SCALES: [RegExp, number][] = [[/billion|\bbn\b/i, 1e9], [/亿/, 1e8], [/million|\bmn\b/i, 1e6], [/万/, 1e4], [/thousand|\b000s?\b|[ _(]k\)?$/i, 1e3]];
 const test = (condition: Condition): Meaning => ({ kind: 'condition', condition });
 
 /** A column and a number on one scale: a percent meets a fraction, and hours meet minutes. */
@@ -27,7 +27,7 @@ function onOneScale(expr: Expr, number: Item<'number'>, scene: Scene): [Expr, nu
     if (!isFraction && (column?.aggregate === 'sum' || Number(column?.stats.max) > 1000)) return undefined;
     return [left, isFraction ? Number((number.value / 100).toPrecision(12)) : number.value];
   }
-  const scale = SCALES.find(({ word }) => column && schema.mentions(column.name, [word]))?.size;
+  const scale = SCALES.find(([pattern]) => pattern.test(column?.name.replaceAll('_', ' ') ?? ''))?.[1];
   if (scale && number.value >= scale && Number(column?.stats.max) < number.value) return [left, number.value / scale];
   const [own, said] = [unitOf(schema, expr), UNITS.find(({ unit }) => unit === number.unit)];
   if (said?.unit === 'age' && own !== said) return undefined;
@@ -54,6 +54,8 @@ function against(expr: Expr, op: Comparator, number: Item<'number'>, scene: Scen
 function impliedBy(number: Item<'number'> | undefined, scene: Scene, { before, after }: Around): Expr | undefined {
   const { schema, focus, previous, span } = scene;
   const last = before.at(-1);
+  // A bound after "growth" or "share" is on that figure, not on a column near by.
+  if (last?.kind === 'window' || last?.kind === 'share') return undefined;
   if (last?.kind === 'condition' && last.condition.kind === 'compare' && last.condition.op !== '=' && !number?.unit) return testedBy(last.condition);
   const isAmount = (expr: Expr | undefined): expr is Expr => expr !== undefined && isMeasure(schema, expr) && !(expr.kind === 'aggregate' && /^count/.test(expr.fn));
   const named = [...before.toReversed(), ...after].flatMap((item) => (item.kind === 'term' ? [item.expr] : [])).filter(isAmount).map((expr) => (expr.kind === 'aggregate' && expr.of && !before.some((item) => leads(item, 'each', 'by', 'per', 'which')) ? expr.of : expr));
@@ -89,21 +91,16 @@ function quantityOf(noun: Item<'term' | 'entity'>, scene: Scene): Expr | undefin
   return noun.kind === 'term' && isMeasure(scene.schema, noun.expr) ? noun.expr : countOf(noun, scene);
 }
 
-function benchmark(expr: Expr, filters: Condition[]): Expr {
-  const query: Query = { from: tablesOf(expr)[0] ?? '', filters, measures: [{ expr }] };
-  return { kind: 'subquery', query };
-}
-
 /** "above the average …": what follows the benchmark narrows the benchmark, and a period narrows both sides. */
 function againstBenchmark(left: Expr, op: Comparator, reference: Item<'term' | 'aggregate'>, scene: Scene, { before, after }: Around): Item[] | undefined {
   const plain = left.kind === 'aggregate' && left.of ? left.of : left;
   const figure = reference.kind === 'term' ? reference.expr : reference.fn === 'mean' || reference.fn === 'median' ? aggregate(reference.fn, asNumber(scene.schema, plain) ?? plain) : undefined;
   if (!figure) return undefined;
-  const stop = after.findIndex((item) => leads(item, 'owns') || !(item.kind === 'condition' || item.kind === 'entity' || (item.kind === 'term' && !isMeasure(scene.schema, item.expr))) || !continues(item) || !(leads(item, 'of', 'in', 'from', 'that', 'with', 'is', 'it') || isTight(item)));
+  const stop = after.findIndex((item) => leads(item, 'owns') || !(item.kind === 'condition' || item.kind === 'entity' || (item.kind === 'term' && (!isMeasure(scene.schema, item.expr) || leads(item, 'their', 'own')))) || !continues(item) || !(leads(item, 'of', 'in', 'from', 'that', 'with', 'is', 'it') || isTight(item)));
   const tail = after.splice(0, stop < 0 ? after.length : stop);
   const ownGroup = tail.find((item) => item.kind === 'term' && leads(item, 'own', 'their', 'it'));
   const conditionsIn = (items: Item[]): Condition[] => items.flatMap((item) => [...(item.modifiers ?? []), ...(item.kind === 'condition' ? [item] : [])]).map(({ condition }) => condition);
-  const periods = conditionsIn(before).filter(isPeriod);
+  const periods = leads(reference, 'overall') ? [] : conditionsIn(before).filter(isPeriod);
   const narrowing = conditionsIn([reference, ...tail]);
   const isOfTotals = isAggregated(left) && left.kind === 'aggregate' && (left.fn !== 'mean' || (figure.kind === 'aggregate' && isAggregated(figure.of)));
   const isPerGroup = ownGroup?.kind === 'term' && !(periods.length && isTime(scene.schema, nodesOf(ownGroup.expr).at(-1) as Expr));
@@ -157,6 +154,7 @@ export const COMPARISON_RULES: Rule[] = [
     const previous = before.at(-1);
     // In Chinese the noun after "的" is what the whole clause describes.
     if (leads(noun, 'owns') && previous?.kind === 'term' && isMeasure(scene.schema, previous.expr)) return undefined;
+    if (noun.kind === 'times' && previous?.kind === 'term' && continues(bound) && !isAggregated(previous.expr) && countsThings(scene.schema, previous.expr)) return [bound, number];
     const counted = noun.kind === 'distinct' ? after[0] : noun;
     if (counted?.kind === 'term' && counted.verbal && previous?.kind === 'term') return undefined;
     const own = counted?.kind === 'times' ? countRows() : counted?.kind === 'term' || counted?.kind === 'entity' ? (noun.kind === 'distinct' ? countOf(counted, scene, true) : quantityOf(counted, scene)) : undefined;
@@ -181,8 +179,13 @@ export const COMPARISON_RULES: Rule[] = [
     return [inPlaceOf(bound, { kind: 'term', expr: by }, 'with'), { ...bound, lead: [], open: false }, other];
   }),
 
-  rule("a column against its group's average", ['term', 'comparator', 'term', 'aggregate'], ([subject, bound, group, fn], scene) =>
-    !isMeasure(scene.schema, group.expr) && isTight(fn) && [subject, bound, { ...fn, lead: group.lead }, { ...group, lead: ['of', 'own'] }]),
+  rule("a column against its group's average", ['term', 'comparator', 'term', 'aggregate'], ([subject, bound, group, fn], scene, { before }) => {
+    if (isMeasure(scene.schema, group.expr) || !isTight(fn)) return undefined;
+    // "months above the monthly average" are held against each other.
+    const isAmongThemselves = before.some((item) => item.kind === 'term' && same(item.expr, group.expr) && (item.plural || leads(item, 'which')));
+    return [subject, bound, { ...fn, lead: group.lead.filter((link) => link !== 'each') }, ...(isAmongThemselves ? [] : [{ ...group, lead: ['of', 'own'] as const }])];
+  }),
+  rule('more rows than', ['comparator', 'entity', ['term', 'aggregate']], ([bound, rows, other]) => bound.open === true && leads(other, 'than') && isTight(rows) && [bound, inPlaceOf(rows, { kind: 'term', expr: countRows(rows.table) }), other]),
   rule('a column against a benchmark', ['term', 'comparator', ['term', 'aggregate']], ([subject, bound, reference], scene, around) => {
     if (!comparable(subject, bound, scene, around) || leads(reference, 'and', 'or', 'comma') || (bound.open && !leads(reference, 'than'))) return undefined;
     if (reference.kind === 'aggregate' || isAggregated(reference.expr)) {
@@ -216,8 +219,17 @@ export const COMPARISON_RULES: Rule[] = [
     return withLeadOf(subject, againstBenchmark(subject.expr, bound.op, inPlaceOf({ ...other, modifiers: undefined }, { kind: 'term', expr: figure }) as Item<'term'>, scene, around));
   }),
 
+  rule('by a margin', ['condition', 'comparator', 'number'], ([{ condition }, bound, number], scene) => {
+    if (!leads(bound, 'by') || condition.kind !== 'compare' || condition.right.kind === 'literal' || !/[<>]/.test(condition.op)) return undefined;
+    const [more, less] = condition.op.startsWith('>') ? [condition.left, condition.right] : [condition.right, condition.left];
+    const gap = arithmetic('-', more, less);
+    return bound.op.startsWith('>') && against(number.percent ? arithmetic('/', gap, condition.right) : gap, bound.op, number, scene);
+  }),
   rule('a bare bound', ['comparator', 'number'], ([bound, number], scene, around) => {
-    const subject = bound.trailing || (bound.open && !leads(number, 'than')) ? undefined : impliedBy(number, scene, around);
+    const last = around.before.at(-1);
+    // "not shipped within 5 days" denies the whole phrase, which two conditions cannot say.
+    if (last?.kind === 'condition' && last.condition.kind === 'not' && last.condition.condition.kind === 'in' && bound.lead.length === 0 && number.unit) return undefined;
+    const subject = bound.trailing || leads(bound, 'by') || (bound.open && !leads(number, 'than')) ? undefined : impliedBy(number, scene, around);
     const previous = around.before.at(-1);
     const counted = subject ?? (previous?.kind === 'term' && isAggregated(previous.expr) && !number.unit && !number.currency && !leads(bound, 'verb', 'with') && around.before.length > 1 ? previous.expr : undefined);
     return counted && against(counted, bound.op, number, scene);

@@ -1,5 +1,5 @@
 import type { AggregateFn, Condition, Expr } from '../../protocol/query.ts';
-import { aggregate, allOf, arithmetic, columnsOf, countRows, isAggregated, literal, replaceIn, same, tablesOf, testedBy, where } from '../expressions.ts';
+import { aggregate, allOf, anyOf, arithmetic, isPeriod, columnsOf, countRows, isAggregated, literal, replaceIn, same, tablesOf, testedBy, where } from '../expressions.ts';
 import { unplaced } from '../impasse.ts';
 import { continues, type Item, isTight, leads, type Meaning } from '../item.ts';
 import { columnExpr } from '../lexicon/schema.ts';
@@ -71,7 +71,7 @@ const binary = (name: string, ops: string): Rule =>
   rule(name, [['term', 'number'], 'operator', ['term', 'number']], ([left, operator, right], scene, { before }) => {
     const waits = leads(operator, 'comma') && before.slice(-2).some(({ kind }) => kind === 'operator');
     // "over" divides columns, but compares with a number.
-    if (operator.op === '/' && right.kind === 'number' && operator.at.end - operator.at.start === 4) return undefined;
+    if (operator.op === '/' && operator.at.end - operator.at.start === 4 && (right.kind === 'number' || (left.kind === 'term' && same(left.expr, countRows(tablesOf(left.expr)[0])) && !isAggregated(right.expr)))) return undefined;
     const awaitsAggregate = before.at(-1)?.kind === 'aggregate' && right.kind === 'term' && isAggregated(right.expr);
     return ops.includes(operator.op) && !waits && !awaitsAggregate && (isTight(right) || leads(right, 'of')) && calculate(operator.op, left, right, scene);
   });
@@ -99,11 +99,22 @@ export const MEASURE_RULES: Rule[] = [
     const [only, rival] = (focus ? schema.table(focus).columns : []).map(({ name }) => columnExpr(focus ?? '', name)).filter((expr) => isMeasure(schema, expr) && unitOf(schema, expr)?.unit === unit);
     return only && !rival && !leads(count, 'by') && [inPlaceOf(count, term(aggregate('sum', only)))];
   }),
+  rule('the rate of a condition', ['condition', 'share'], ([{ condition, joined }, share], scene) => {
+    const table = [scene.focus, ...tablesOf(condition)].find((name) => name && tablesOf(condition).every((other) => scene.schema.determines(name, other)));
+    return share.isRate === true && isTight(share) && !isPeriod(condition) && joined !== 'versus' && table !== undefined && term({ kind: 'rate', table, when: condition });
+  }),
+  rule('one side less the other', ['condition', 'operator', 'condition'], ([first, { op }, second]) =>
+    op === '-' && same(testedBy(first.condition), testedBy(second.condition)) && [inPlaceOf(first, { kind: 'relation', op }), { ...first, condition: anyOf([first.condition, second.condition]), sides: [first.condition, second.condition], joined: 'versus', lead: [] }]),
+  rule('how many times as much', ['count', 'times', 'comparator'], () => ({ kind: 'relation', op: '/' })),
+  rule('a z-score that is tested', ['term', 'window', ['comparator', 'between']], ([of, { fn }, test], { schema }) => fn === 'zscore' && isMeasure(schema, of.expr) && [inPlaceOf(of, term({ kind: 'window', fn, of: of.expr })), test]),
+  rule('a z-score that is tested', ['window', 'term', ['comparator', 'between']], ([window, of, test]) => window.fn === 'zscore' && [{ ...of, lead: window.lead }, { ...window, lead: [] }, test]),
   rule('a count of all rows', ['count', 'bracket', 'operator', 'bracket'], ([, , star]) => star.op === '*' && term(countRows())),
+  rule('two narrowed amounts', ['term', 'condition', 'operator', 'term', 'condition'], ([a, { kind, condition: first }, operator, b, { condition: second }], scene) =>
+    calculate(operator.op, { ...a, modifiers: [...(a.modifiers ?? []), { kind, condition: first }] }, { ...b, modifiers: [...(b.modifiers ?? []), { kind, condition: second }] }, scene)),
   binary('a product or a quotient', '*/'),
   binary('a sum or a difference', '+-'),
   rule('an amount per unit of another', ['term', 'term'], ([amount, unit], scene) =>
-    unit.lead.join() === 'per' && [amount, unit].every(({ expr }) => isMeasure(scene.schema, expr)) && (scene.schema.column(unit.expr)?.aggregate === 'sum' || (isAggregated(unit.expr) && isAggregated(amount.expr))) && calculate('/', amount, unit, scene)),
+    unit.lead.join() === 'per' && [amount, unit].every(({ expr }) => isMeasure(scene.schema, expr)) && ((scene.schema.column(unit.expr)?.aggregate === 'sum' && (isContinuous(scene.schema, unit.expr) || countsThings(scene.schema, unit.expr))) || (isAggregated(unit.expr) && isAggregated(amount.expr))) && calculate('/', amount, unit, scene)),
 
   rule('how many different', ['count', 'distinct', ['term', 'entity']], ([, , noun], scene) => {
     const expr = countOf(noun, scene, true);
@@ -121,13 +132,13 @@ export const MEASURE_RULES: Rule[] = [
   rule('a count after its noun', [['term', 'entity'], 'count'], ([noun, count], scene, { before, after }) => {
     const follows = !count.leads && !(isNoun(after[0]) && isTight(after[0]) && scene.language === 'en') && count.lead.every((link) => link === 'owns' || link === 'with' || link === 'together') && !noun.verbal;
     const isGroup = leads(noun, 'each', 'by', 'per') || (noun.kind === 'term' && scene.schema.column(noun.expr)?.role === 'category');
-    const expr = follows && !isGroup && !before.some(({ kind }) => kind === 'comparator' || kind === 'not') ? countOf(noun, scene) : undefined;
+    const expr = follows && !isGroup && !before.some(({ kind }) => kind === 'comparator' || kind === 'not' || kind === 'missing') ? countOf(noun, scene) : undefined;
     return expr && term(expr);
   }),
   rule('how many of a product', ['count', 'condition'], ([count, { condition, lead }], scene) => {
     const { schema } = scene;
     const tested = testedBy(condition);
-    const isProduct = tested?.kind === 'column' && condition.kind === 'in' && lead.length === 0 && schema.mentions(tested.column, PRODUCT_WORDS);
+    const isProduct = tested?.kind === 'column' && condition.kind === 'in' && lead.length === 0 && (schema.mentions(tested.column, PRODUCT_WORDS) || /^(产品|商品)/.test(tested.column));
     const tables = isProduct ? [tested.table, ...schema.childrenOf(tested.table)] : [];
     const quantity = quantityIn(tables, scene);
     return quantity && [inPlaceOf(count, term(quantity)), { kind: 'condition', condition, at: count.at, lead: ['in'] }];
@@ -166,7 +177,7 @@ export const MEASURE_RULES: Rule[] = [
   rule('aggregates that share a column', [['aggregate', 'extreme'], 'term'], ([first, next], scene) => {
     const { expr } = next;
     const bound = boundOf(first);
-    if (!bound || expr.kind !== 'aggregate' || !expr.of || !(leads(next, 'and', 'comma', 'versus') || (next.lead.length === 0 && /^m(ax|in)$/.test(expr.fn) && first.kind === 'extreme'))) return undefined;
+    if (!bound || leads(next, 'by') || expr.kind !== 'aggregate' || !expr.of || !(leads(next, 'and', 'comma', 'versus') || (next.lead.length === 0 && /^m(ax|in)$/.test(expr.fn) && first.kind === 'extreme'))) return undefined;
     const shared = first.kind === 'extreme' ? aggregate(bound.fn, expr.of) : aggregateOf(bound, expr.of, scene);
     return shared && [inPlaceOf(first, term(shared)), next];
   }),

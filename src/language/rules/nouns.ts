@@ -1,6 +1,7 @@
 import type { ColumnExpr } from '../../protocol/query.ts';
-import { same, tablesOf } from '../expressions.ts';
+import { compare, literal, same, tablesOf } from '../expressions.ts';
 import { continues, type Item, isTight, leads } from '../item.ts';
+import { columnExpr } from '../lexicon/schema.ts';
 import { namesRows, traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
 import { countsThings, isMeasure } from '../term-facts.ts';
@@ -32,9 +33,20 @@ export const NOUN_RULES: Rule[] = [
   rule('a number and a generic word', ['number', 'generic'], ([number, generic]) => generic.after === 'number' && number.unit !== undefined && number),
   rule('one thing rather than another', [['term', 'aggregate', 'value', 'grain', 'period', 'chart'], ['term', 'aggregate', 'value', 'grain', 'period', 'chart']], ([wanted, unwanted]) => leads(unwanted, 'notThat') && [wanted]),
   rule('each different one', ['distinct', ['term', 'entity']], ([each, noun]) => leads(each, 'each', 'per', 'by') && isTight(noun) && noun),
+  rule('a numbered class', [['ordinal', 'position'], 'term'], ([place, term], { schema }) => {
+    const value = place.kind === 'ordinal' ? place.value : place.pick === 'first' ? 1 : undefined;
+    const column = schema.column(term.expr);
+    const isNumbered = column?.type === 'integer' && column.stats.min === 1 && column.stats.distinct <= 12 && schema.mentions(column.name, ['class', 'grade', 'tier', 'level', 'floor', 'round', 'place', 'division']);
+    return value !== undefined && isNumbered && term.lead.length === 0 && { kind: 'condition', condition: compare('=', term.expr, literal(value)) };
+  }),
+  rule('so many stars', ['number', 'unit'], ([number, { unit }], { schema, focus }, { before, after }) => {
+    const [rating, rival] = (focus === undefined || unit !== 'point' ? [] : schema.table(focus).columns).filter(({ name, role }) => role === 'measure' && schema.mentions(name, ['star', 'rating']));
+    const isBound = ['comparator', 'between', 'number', 'term'].includes(before.at(-1)?.kind ?? '') || after[0]?.kind === 'comparator';
+    return rating && !rival && !isBound && { kind: 'condition', condition: compare('=', columnExpr(focus ?? '', rating.name), literal(number.value)) };
+  }),
   rule('new rows', ['fresh', ['entity', 'term']], ([, noun], scene, { before, after }) => {
     const isDated = [...before, ...after].some(({ kind }) => ['grain', 'period', 'yearless', 'overTime', 'window'].includes(kind));
-    const { time } = traitsOf(scene.schema, tablesOf(noun)[0] ?? scene.focus ?? '');
+    const { time } = traitsOf(scene.schema, tablesOf(noun)[0] ?? scene.focus);
     if (!isDated || !time || (noun.kind === 'term' && !isMeasure(scene.schema, noun.expr) && !namesRows(scene.schema, noun.expr))) return undefined;
     scene.time = time;
     return noun;

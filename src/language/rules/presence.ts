@@ -54,12 +54,12 @@ export const TEXT_RULES: Rule[] = [
     if (!of || !(name.kind === 'ask' ? name.about === 'name' : name.after === 'any') || !leads(name, 'in')) return undefined;
     return [text, inPlaceOf(name, { kind: 'term', expr: of })];
   }),
-  rule('a column that holds text', [['term', 'entity'], 'match', ['raw', 'quoted']], ([column, { mode }, searched], scene, { before }) => {
+  rule('a column that holds text', [['term', 'entity'], 'match', ['raw', 'quoted']], ([column, { mode }, searched], scene, { before, after }) => {
     const { text } = searched;
     const of = searchable(column, scene);
     if (!of || (searched.kind === 'raw' && text === text.toLowerCase() && text.length > 1 && !occursIn(of, text, scene))) return undefined;
     scene.cost -= column.kind === 'term' ? 1.5 : 0.5;
-    const isAsked = column.kind === 'entity' || !before.some(isNoun);
+    const isAsked = column.kind === 'entity' || !(before.some(isNoun) || after.some((item) => isNoun(item) && leads(item, 'owns')));
     return isAsked ? [column, inPlaceOf({ ...column, lead: ['that'], modifiers: undefined }, matching(of, text, mode))] : matching(of, text, mode);
   }),
   rule('a column that does not hold text', [['term', 'entity'], 'not', 'match', ['raw', 'quoted']], ([column, not, { mode }, { text }], scene, { before }) => {
@@ -90,6 +90,11 @@ export const PRESENCE_RULES: Rule[] = [
     continues(column) && !isAggregated(column.expr) && test(state.kind === 'missing' ? { kind: 'missing', of: column.expr } : negate({ kind: 'missing', of: column.expr }))),
   rule('a kind, excluded', [['condition', 'entity', 'term'], 'not'], ([kind, not], _, { after }) =>
     not.sense === 'except' && continues(not) && (!after[0] || leads(after[0], 'comma', 'stop')) && (kind.kind === 'condition' || kind.modifiers !== undefined) && [{ ...not, lead: kind.lead }, { ...kind, lead: [] }]),
+  rule('leaving out blanks', ['present'], ([state], _, { before, after }) => {
+    if (!leads(state, 'comma') || after.length > 0) return undefined;
+    const column = before.findLast((item) => item.kind === 'term' && item.expr.kind === 'column');
+    return column?.kind === 'term' && test(negate({ kind: 'missing', of: column.expr }));
+  }),
   rule('leaving out rows that meet a condition', ['not', 'entity', ['condition', 'not']], ([not, rows, rest]) => not.sense === 'except' && continues(rest) && !rows.modifiers && [{ ...rows, lead: ['of'] }, { ...not, lead: ['that'] }, { ...rest, lead: [] }]),
   rule('leaving out rows of a kind', ['not', ['entity', 'term']], ([not, noun], scene, { before }) => {
     const [kind, ...others] = noun.modifiers ?? [];
@@ -108,7 +113,7 @@ export const PRESENCE_RULES: Rule[] = [
     const isEvent = column.verbal && isTime(scene.schema, column.expr);
     const facts = scene.schema.column(column.expr);
     if (facts?.stats.exact && facts.stats.missing === 0 && facts.role !== 'measure') scene.cost += 0.6;
-    return (isEvent || not.sense === 'no' || leads(column, 'with', 'verb') || column.verbal) && test(lacks(column.expr, scene));
+    return (isEvent || not.sense === 'no' || not.sense === 'never' || leads(column, 'with', 'verb') || column.verbal) && test(lacks(column.expr, scene));
   }),
   rule('a condition said again in brackets', ['condition', 'bracket', 'condition', 'bracket'], ([first, , second]) => {
     const tested = testedBy(first.condition);

@@ -67,6 +67,8 @@ export const QUALIFIER_RULES: Rule[] = [
     // What is left out is never what is asked for.
     return [inPlaceOf(not, { kind: 'condition', condition: negate(condition) }, ...(not.sense === 'except' ? (['only', 'of'] as const) : []))];
   }),
+  rule('more that is left out', ['condition', 'condition'], ([first, second]) =>
+    first.condition.kind === 'not' && leads(first, 'only') && leads(first, 'of') && second.condition.kind === 'in' && leads(second, 'and', 'or') && isTight({ ...second, lead: second.lead.filter((link) => !/^(and|or|comma)$/.test(link)) }) && [first, { ...second, condition: negate(second.condition), lead: ['only', 'of'] }]),
   rule('a condition before a noun', ['condition', ['term', 'entity']], ([modifier, noun], scene, { before }) => {
     const isFlagAsked = leads(modifier, 'by', 'per') && scene.schema.column(testedBy(modifier.condition))?.role === 'flag';
     if (!isTight(noun) || noun.verbal || isFlagAsked || (leads(noun, 'article', 'their', 'all') && !leads(noun, 'owns')) || isAggregated(modifier.condition)) return undefined;

@@ -20,7 +20,7 @@ function isRankable(item: Item | undefined, { schema }: Scene): boolean {
 
 /** "the highest price" is a number; "the product with the highest price" is a product. */
 function picksRows(extreme: Item<'extreme'>, by: Expr, scene: Scene, { before, after }: Around): boolean {
-  if (extreme.count || extreme.offset || (extreme.sense === 'rank' && !extreme.judges) || isAggregated(by) && extreme.sense !== 'bound') return true;
+  if (extreme.count || extreme.fraction || extreme.offset || (extreme.sense === 'rank' && !extreme.judges) || isAggregated(by) && extreme.sense !== 'bound') return true;
   const next = after[0];
   if (scene.previous?.ranking && (scene.cues.has('whatAbout') || scene.cues.has('instead') || leads(extreme, 'and')) && before.length === 0) return true;
   if (extreme.sense === 'amount' && [...before, ...after].some((item) => item.kind === 'condition' && item.sides)) return true;
@@ -64,6 +64,8 @@ export const RANKING_RULES: Rule[] = [
     isTime(schema, time.expr) && pick !== 'random' && lead.length === 0 && [inPlaceOf(time, { kind: 'extreme', end: pick === 'first' ? 'low' : 'high', sense: 'value', by: time.expr, count }, 'verb')]),
   rule('a noun and then the most', ['entity', 'extreme'], ([rows, extreme], { language }, { after }) =>
     extreme.sense === 'amount' && !extreme.by && extreme.lead.every((link) => link === 'with') && !(after[0] && isTight(after[0]) && !leads(after[0], 'owns')) && !rows.verbal && (extreme.lead.length === 0 || leads(rows, 'which') && !after.some(isNoun) && language === 'zh') && [inPlaceOf(rows, { ...extreme, by: countRows(rows.table) }, 'with')]),
+  rule('more by how much', ['comparator', 'term'], ([bound, amount], { language }, { after }) => language === 'zh' && bound.open === true && same(amount.expr, countRows()) && after.length === 0 && [{ ...bound, lead: [...bound.lead, 'howMuch'] }]),
+  rule('the top fraction', ['extreme', 'number'], ([end, { percent, value }]) => percent === true && value > 0 && value < 100 && end.sense === 'rank' && { ...end, fraction: value / 100 }),
   rule('the top so many', [['extreme', 'position'], 'number'], ([end, number], scene) => {
     if (end.count || !isTight(number) || !isCount(number)) return undefined;
     // "top 5 days" counts the days; they are not a length of time.

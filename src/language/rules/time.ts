@@ -76,6 +76,15 @@ function amongNames({ part, values }: Item<'recurring'>, { schema, focus, time }
   return column && chosen.length > 0 ? { kind: 'in', of: columnExpr(focus, column.name), values: chosen } : undefined;
 }
 
+/** "customers who bought in 2024" dates the purchases; "books printed in 2024" dates the books. */
+function timeOfVerb(subject: Item | undefined, isPlain: boolean, { schema, previous }: Scene): ColumnExpr | undefined {
+  if (subject?.kind !== 'entity' || subject.table === undefined || subject.verbal || previous) return undefined;
+  const { time, labels } = traitsOf(schema, subject.table);
+  const [events, others] = schema.childrenOf(subject.table).flatMap((child) => traitsOf(schema, child).time ?? []);
+  const isActor = isPlain && labels.length > 0 && events !== undefined;
+  return isActor ? (others ? undefined : events) : time;
+}
+
 /** The year that stands in when a table's headings are months of no stated year. */
 const timeless = 1004;
 
@@ -134,7 +143,7 @@ export const TIME_RULES: Rule[] = [
     window.fn === 'moving' && !window.size && { ...window, size: size.value, grain: size.unit as Grain | undefined }),
 
   rule('a series from a period on', ['period'], ([{ period, lead }], _, { before }) =>
-    period.kind === 'calendar' && lead.at(-1) === 'from' && before.some((item) => item.kind === 'grain' && item.grain === period.grain) && !before.some((item) => item.kind === 'window' && /change|growth/.test(item.fn)) && { kind: 'period', period: { kind: 'range', from: period } }),
+    period.kind === 'calendar' && lead.at(-1) === 'from' && before.some((item) => (item.kind === 'grain' || item.kind === 'window') && item.grain === period.grain) && !before.some((item) => item.kind === 'window' && /change|growth/.test(item.fn)) && { kind: 'period', period: { kind: 'range', from: period } }),
   rule('a period and its name', ['grain', ['period', 'recurring']], ([grain, when]) => !grain.plural && !grain.adverb && !leads(grain, 'each', 'by', 'per', 'which', 'across') && leads(grain, 'in', 'from', 'of', 'article') && (isTight(when) || when.lead.join() === 'of') && when),
   rule('a date against a period', ['comparator', 'period'], ([{ op, by }, { period }], scene, { before }) => {
     const previous = before.at(-1);
@@ -157,10 +166,11 @@ export const TIME_RULES: Rule[] = [
     const named = when.kind === 'recurring' ? amongNames(when, scene) : undefined;
     if (named) return { kind: 'condition', condition: named };
     const last = before.at(-1);
-    const earlier = last?.kind === 'condition' && leads(when, 'and', 'or', 'versus', 'comma') ? nodesOf(last.condition).find((node) => node.kind === 'during')?.of : undefined;
+    const listed = last?.kind === 'not' ? before.at(-2) : last;
+    const earlier = listed?.kind === 'condition' && (last?.kind === 'not' || leads(when, 'and', 'or', 'versus', 'comma', 'than')) ? nodesOf(listed.condition).find((node) => node.kind === 'during')?.of : undefined;
     // After another period, "the previous month" counts back from that one rather than from today.
     if (when.kind === 'period' && when.period.kind === 'relative' && (nodesOf(before).some(({ kind }) => kind === 'during') || previousPeriod(scene))) scene.cost += 0.4;
-    const own = last?.kind === 'entity' && last.table && leads(when, 'verb') && !scene.previous ? traitsOf(scene.schema, last.table).time : undefined;
+    const own = leads(when, 'verb') ? timeOfVerb(before.findLast((item) => item.kind !== 'not'), leads(when, 'plainVerb'), scene) : undefined;
     return whenCondition(when, earlier ?? (own?.table === scene.time?.table ? undefined : own) ?? timeOf(scene), scene) ?? unplaced(when);
   }),
 
@@ -191,7 +201,7 @@ export const TIME_RULES: Rule[] = [
   rule("a date's period", ['term', ['grain', 'part']], ([time, cut], scene) => {
     if (time.expr.kind !== 'column' || !isTime(scene.schema, time.expr) || cut.lead.length > 0 || (cut.kind === 'grain' && cut.adverb)) return undefined;
     scene.cost -= 0.3;
-    return { kind: 'term', expr: cut.kind === 'grain' ? byGrain(time.expr, cut.grain, scene) : { kind: 'part', part: cut.part, of: time.expr } };
+    return { kind: 'term', plural: cut.kind === 'grain' && cut.plural, expr: cut.kind === 'grain' ? byGrain(time.expr, cut.grain, scene) : { kind: 'part', part: cut.part, of: time.expr } };
   }),
   rule('the period of a date', [['grain', 'part'], 'term'], ([cut, time], scene) => {
     if (time.expr.kind !== 'column' || !isTime(scene.schema, time.expr) || !leads(time, 'of') || !continues(time)) return undefined;

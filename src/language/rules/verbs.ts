@@ -1,4 +1,4 @@
-import { unplaced } from '../impasse.ts';
+import { giveUp } from '../impasse.ts';
 import { type Item, isTight, type Link, leads } from '../item.ts';
 import type { Scene } from '../scene.ts';
 import { isNoun } from './rule.ts';
@@ -17,8 +17,8 @@ export function foldVerbs(items: Item[], scene: Scene): Item[] {
     if (item.kind !== 'relating') {
       folded.push(lead.length ? { ...item, lead: [...lead, ...item.lead] } : item);
       lead = [];
-    } else if (actsAsVerb(item, items.slice(0, at), items[at + 1], scene)) lead = [...lead, ...item.lead, 'verb'];
-    else unplaced(item);
+    } else if (actsAsVerb(item, items.slice(0, at), items[at + 1], scene)) lead = [...lead, ...item.lead, ...(item.neutral ? (['plainVerb'] as const) : []), 'verb'];
+    else giveUp({ why: 'unplaced', at: item.at, isUnknown: true });
   }
   return folded;
 }
@@ -35,11 +35,12 @@ function actsAsVerb(verb: Item<'relating'>, before: Item[], next: Item | undefin
   } else {
     if (nounTaken || (last !== undefined && (NOUN_LEADS.includes(last) || last === 'with' || (last === 'owns' && previous?.kind !== 'ask')))) return false;
     const hasSubject = (previous && 'plural' in previous && previous.plural) || (verb.form === 'present' && (previous?.kind === 'value' || previous?.kind === 'entity')) || previous?.kind === 'not' || previous?.kind === 'ask' || leads(verb, 'that', 'to', 'them') || (leads(verb, 'and', 'or') && before.some((item) => item.kind === 'relating' || leads(item, 'that', 'with', 'verb')));
-    if (leads(verb, 'and', 'or') && leads(next, 'of')) return false;
+    if (leads(verb, 'and', 'or') && (leads(next, 'of') || (endsPhrase && !before.some(({ kind }) => kind === 'relating' || kind === 'term')) || previous?.kind === 'value' && endsPhrase)) return false;
     if (!hasSubject && !scene.cues.has('does') && !(verb.neutral && previous && verb.lead.length === 0 && next?.kind !== 'term' && previous.kind === 'position') && (verb.form === 'base' || endsPhrase || !previous)) return false;
   }
   if (verb.neutral) return true;
-  const things = before.filter((item) => isNoun(item) || item.kind === 'value' || item.kind === 'times').length;
+  const things = before.filter((item) => isNoun(item) || ['value', 'times', 'grain', 'period'].includes(item.kind)).length;
   const onlyGrouped = leads(next, 'each', 'per') && !leads(next, 'in', 'by');
+  if (onlyGrouped && verb.isGerund) return false;
   return endsPhrase || onlyGrouped ? things > 1 || onlyGrouped || (scene.previous !== undefined && scene.cues.has('them')) : true;
 }

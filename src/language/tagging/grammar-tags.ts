@@ -34,11 +34,14 @@ export function grammarTags(tokens: Token[], lexicon: Lexicon): Tag[] {
     }
     for (const sense of senses) if (sense.meanings.length && !isRelativePronoun(sense.meanings[0], tokens, from)) tags.push({ ...sense, from, to });
   });
-  for (const [at, { lower }] of tokens.entries()) {
-    const forms = baseForms(lower);
+  for (const [at, { lower, text }] of tokens.entries()) {
+    const isName = at > 0 && /^\p{Lu}\p{Ll}/u.test(text) && tokens[at - 1]?.isWord && tokens.some((token, index) => index > 0 && /^\p{Ll}{4}/u.test(token.text));
+    const forms = isName ? [] : baseForms(lower);
     const neutral = forms.some((base) => neutralVerbs.has(base));
     const form = looksLikeVerb(lower) ? 'participle' : lower.endsWith('s') ? 'present' : 'base';
-    if (neutral || forms.some((base) => relatingVerbs.has(base))) tags.push(meaningTag(at, at + 1, { kind: 'relating', neutral, form, namesRole: forms.some((base) => ROLE_VERBS.has(base)) }, COST.verb));
+    if (neutral || forms.some((base) => relatingVerbs.has(base))) tags.push(meaningTag(at, at + 1, { kind: 'relating', neutral, form, isGerund: lower.endsWith('ing'), namesRole: forms.some((base) => ROLE_VERBS.has(base)) }, COST.verb));
+    const age = /^(\d\d)s$/.exec(lower)?.[1];
+    if (age && /^(under|over)$/.test(tokens[at - 1]?.lower ?? '')) tags.push(meaningTag(at, at + 1, { kind: 'number', value: Number(age), unit: 'age' }, 0));
     const percentile = /^p(\d\d?)$/.exec(lower)?.[1];
     if (percentile) tags.push(meaningTag(at, at + 1, { kind: 'aggregate', fn: 'percentile', percentile: Number(percentile) / 100 }, 0.2));
   }
@@ -58,7 +61,9 @@ function isRelativePronoun(meaning: Meaning | undefined, tokens: Token[], at: nu
 export function preambleTags(tokens: Token[]): Tag[] {
   const opening = tokens.slice(0, 12).map(({ lower }) => lower).join(' ');
   const preamble = /^(?:(?:hi|hello|hey|so) (?:, )?)?(?:(?:our|my|the) (?:\w+ ){1,2}|\w+ )(?:would like|wants?|needs?|is asking|was asking|asked(?: me)?|is wondering|has asked)(?: to (?:know|see|find out)| for)/.exec(opening)?.[0];
-  return preamble ? [{ from: 0, to: preamble.split(' ').length, meanings: [], links: ['show'], cost: 0 }] : [];
+  const purpose = /^for (?:my|our|a|an|the) (?:\w+ )?(?:report|homework|presentation|slides|deck|paper|thesis|meeting|boss|article|assignment)\b/.exec(opening)?.[0];
+  const padding = preamble ?? purpose;
+  return padding ? [{ from: 0, to: padding.split(' ').length, meanings: [], links: ['show'], cost: 0 }] : [];
 }
 
 /** Any words can be text to search for, after "contains" or before "in their name". */

@@ -5,7 +5,7 @@ import { columnExpr } from '../lexicon/schema.ts';
 import { namesRows, traitsOf } from '../lexicon/table-traits.ts';
 import { baseForms, looksLikeVerb, singular } from '../lexicon/word-forms.ts';
 import { hasChinese, type Token } from '../tokens.ts';
-import { ID_ENDINGS, MONEY_WORDS, PERSON_WORDS } from '../words/column-names.ts';
+import { CHINESE_ENDINGS, ID_ENDINGS, MONEY_WORDS, PERSON_WORDS } from '../words/column-names.ts';
 import { neutralVerbs, relatingVerbs } from '../words/phrase-book.ts';
 import { forEachPhrase } from './grammar-tags.ts';
 import { meaningTag, type Tag } from './tag.ts';
@@ -16,7 +16,7 @@ const ANYONE = /^(people|persons?|individuals?|folks|earners?|performers?|everyo
 /** Tables and columns. */
 export function nameTags(tokens: Token[], lexicon: Lexicon): Tag[] {
   const { schema } = lexicon;
-  const tags = [...peopleTags(tokens, lexicon), ...undoneTags(tokens, lexicon)];
+  const tags = [...peopleTags(tokens, lexicon), ...undoneTags(tokens, lexicon), ...doerTags(tokens, lexicon)];
   const spelled = tokens.map(({ lower }) => lower);
   for (const [from, own] of lexicon.names.matchAll(spelled).entries()) {
     const matches = [...own, ...withSharedHead(spelled, from, lexicon)];
@@ -33,7 +33,8 @@ export function nameTags(tokens: Token[], lexicon: Lexicon): Tag[] {
       // "listing" and "rating" are nouns where a name has them as they are.
       const isNounToo = first.endsWith('ing') && schema.mentions(column ?? table, [first]);
       const isVerb = (looksLikeVerb(first) && !isNounToo) || (fit === 'loose' && baseForms(first).some((form) => neutralVerbs.has(form) || relatingVerbs.has(form)));
-      const verbal = isVerb && (length === 1 || (length === 2 && (words[1]?.length ?? 0) < 4));
+      const isChineseVerb = hasChinese(first) && nameCost > 0 && schema.column(columnExpr(table, column ?? ''))?.role === 'time' && !/日|期|时|间|年|月/.test(words.join(''));
+      const verbal = isChineseVerb || isVerb && (length === 1 || (length === 2 && (words[1]?.length ?? 0) < 4));
       const add = (meaning: Meaning, extra = 0): void => {
         tags.push(meaningTag(from, to, meaning, cost + extra, { table, readAs: inexact ? (column ?? table) : undefined }));
       };
@@ -80,6 +81,17 @@ function withSharedHead(words: string[], from: number, { names }: Lexicon): Name
   return names.lookUp([word, head]).flatMap((match) => (match.column !== undefined && match.cost < 0.5 ? [{ ...match, length: 1, cost: match.cost + COST.sharedHead }] : []));
 }
 
+/** "survivors" are the rows where "survived" is yes. */
+function doerTags(tokens: Token[], lexicon: Lexicon): Tag[] {
+  return tokens.flatMap((token, at) => {
+    const deed = /^([a-z]{4,})(?:er|or)s$/.exec(token.lower)?.[1];
+    if (!deed || lexicon.names.knows(token.lower)) return [];
+    return nameTags([{ ...token, lower: `${deed}ed` }], lexicon)
+      .filter(({ meanings: [meaning], cost }) => meaning?.kind === 'value' && cost < 0.6)
+      .map((tag): Tag => ({ ...tag, from: at, to: at + 1, meanings: [...tag.meanings, { kind: 'entity', table: tag.table, plural: true }] }));
+  });
+}
+
 /** "unassigned" and "unpaid" deny a column. */
 function undoneTags(tokens: Token[], lexicon: Lexicon): Tag[] {
   return tokens.flatMap((token, at) => {
@@ -96,10 +108,12 @@ function peopleTags(tokens: Token[], { schema }: Lexicon): Tag[] {
   const tags: Tag[] = [];
   forEachPhrase(tokens, (phrase, from, to) => {
     const anyone = ANYONE.test(phrase);
-    if (!anyone && (to > from + 1 || !PERSON_WORDS.has(singular(phrase)))) return;
+    if (!anyone && phrase !== '员工' && (to > from + 1 || !PERSON_WORDS.has(singular(phrase)))) return;
     for (const { name } of schema.tables) {
       const { isPeople, rowName = [] } = traitsOf(schema, name);
       const saysWho = schema.mentions(name, PERSON_WORDS) || rowName.length > 0 || schema.tables.length > 1;
+      const [someone, another] = isPeople || !(anyone || /^(员工|employees?)$/.test(phrase)) ? [] : schema.table(name).columns.filter((column) => column.type === 'text' && (schema.mentions(column.name, PERSON_WORDS) || CHINESE_ENDINGS.person.test(column.name)));
+      if (someone && !another && hasChinese(phrase)) tags.push(meaningTag(from, to, { kind: 'term', expr: columnExpr(name, someone.name), plural: true }, COST.role, { table: name, readAs: someone.name }));
       if (!isPeople || (!anyone && saysWho)) continue;
       const plural = phrase !== singular(phrase) || /^every|folks/.test(phrase) || hasChinese(phrase);
       tags.push(meaningTag(from, to, { kind: 'entity', table: name, plural }, anyone ? COST.anyone : COST.role, { table: name, readAs: anyone ? undefined : name }));

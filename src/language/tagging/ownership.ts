@@ -65,6 +65,9 @@ export function favourOwners(tags: Tag[], tokens: Token[], schema: Schema): Tag[
       const nearest = nearestBefore(tag.from);
       return nearest.length > 0 && nearest.every(rivalOf) ? { ...tag, cost: tag.cost + COST.neighbourHasItsOwn } : tag;
     }
+    // Right after its subject a word is a verb: "products cost more than 100" is about their price.
+    const isVerbOfOwner = before.some(({ to, meanings: [owner] }) => to === tag.from && owner?.kind === 'entity' && owner.plural) && startingAt(tag.to).some(({ meanings }) => /comparator|between|extreme/.test(meanings[0]?.kind ?? ''));
+    if (isVerbOfOwner) return { ...tag, cost: owners.includes(tag.table) ? tag.cost / 3 : tag.cost + COST.mereKey };
     if (owners.includes(tag.table)) return tag;
     const hasOwn = tags.some((other) => other.from === tag.from && other.to === tag.to && isColumn(other) && owners.includes(other.table) && other.cost < tag.cost + 0.8);
     const [meaning] = tag.meanings;

@@ -27,7 +27,7 @@ export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, o
       const said = question.slice(first.start, tokens[to - 1]?.end);
       for (const match of lexicon.values.match(tokens.slice(from, to).map(({ lower }) => lower))) {
         const spelled = asWritten(match, question, first.start, said);
-        if (!spelled) continue;
+        if (!spelled || (match.how !== 'exact' && tokens[to - 1]?.lower === "'s")) continue;
         const facts = lexicon.schema.column(match.column);
         const sameCase = spelled.values.includes(said) && (from > 0 || said === said.toUpperCase());
         const shouted = /\p{Lu}/u.test(said) && from > 0 && said !== 'I' && said !== 'ID';

@@ -4,6 +4,7 @@ headcount|workforce|colleague|coworker: employee; hire|new hire|joiner|starter: 
 earner: salary|income|employee; spender: amount|revenue|customer; performer: performance|rating; payroll: salary|pay
 account: customer|company; customer: account|user|member|guest; user: customer|member|account; buyer|patron|diner: customer|guest
 rep|representative: salesperson|agent|employee; agent: assignee|salesperson; owner: assignee|salesperson; author: creator|user
+response: survey|respondent; subscriber: customer|member|user; weight: mass|body mass; 房|房子|房屋: 房源; 区: 区域|地区; 中介: 经纪人
 payout: paid amount|payment; home|house|property: listing; licence|license: seat; realtor: agent; asking price: list price|price; geo: country; country: geo|origin|nationality
 citizen|resident|inhabitant: population; kid|child: student|dependent; teacher: professor|faculty; professor: teacher|faculty
 unit|piece|copy: quantity; volume: quantity; item: quantity|product; sku: product|product id; offering: product|service

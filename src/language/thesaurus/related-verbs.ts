@@ -1,6 +1,6 @@
 export const RELATED_VERBS = `
 earn|earning: salary|pay|income|revenue|earnings|profit; make|made: revenue|salary|profit|manufacturer
-pay|paid: amount|payment|salary|price|payment method|cost; spend|spent: amount|revenue|cost|expense|total|duration
+pay|paid: amount|payment|salary|price|fare|charge|payment method|cost; spend|spent: amount|revenue|cost|expense|total|duration
 sell|sold: quantity|sales|revenue|order; buy|bought|purchase: order|quantity|purchase|sales|amount
 bring in|brought in|take in|took in|generate: revenue|sales|income|amount; gross: revenue|box office
 cost: price|amount|fee; charge: price|fee|amount|cost; bill: invoice|amount; owe: balance|debt|amount due
@@ -29,13 +29,13 @@ born: birth date|birth year|birthplace|date of birth; die|died|dead: death|death
 aged: age; live|reside: city|address|country|state|location|residence|population; come from|came from: country|origin|source|hometown
 locate|based|situate: location|city|country|address|region|state; headquartered: headquarters; belong: category|group|owner
 call|named|known as: name|title; titled|entitled: title|name; speak|spoke|spoken: language; marry|married: marital status|spouse
-weigh: weight; measure: measurement|length|size; hold|seat|accommodate: capacity; cover: area|coverage; colored|coloured: color
+weigh: weight|mass|body mass; measure: measurement|length|size; hold|seat|accommodate: capacity; cover: area|coverage; colored|coloured: color
 found|founded|establish: founded|founder|founding year|year established; build|built|construct: year built|construction year|builder
 launch|release|come out|came out|debut|premiere: release date|release year|launch date|year; air: air date
 publish: publication date|publisher|year; write|wrote|written: author|writer; direct: director; star|act: actor|cast
 sing|sang|sung: singer|artist; compose: composer; paint: painter|artist; design: designer; develop: developer
 rate: rating|score; review: rating|review; score: point|goal|rating; rank: ranking|position; vote: vote|voter; elect: election
-like|prefer: preference|favorite|rating; watch: view|viewer; listen: stream|play; read: view|reader; view|seen: page view|impression
+like|prefer: preference|favorite; watch: view|viewer; listen: stream|play; read: view|reader; view|seen: page view|impression
 visit: visitor|session|visit date; convert: conversion; bounce: bounce rate; follow: follower; log in|logged in: login|last login
 use: usage|consumption; consume: consumption|usage; emit: emission; burn|burnt: calorie|fuel; pollute: pollution|emission
 teach|taught: teacher|instructor|course|subject; study: major|subject|course|study time; advise: advisor

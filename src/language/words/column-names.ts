@@ -13,8 +13,8 @@ export const LABEL_WORDS = set('name title');
 
 /** Adding these up means nothing. */
 export const AVERAGED_WORDS = set(`
-  rate ratio percent percentage pct average avg mean median score rating rank ranking grade level index age price
-  temperature temp speed velocity pressure humidity wind height length width depth size duration latitude longitude
+  rate ratio percent percentage pct average avg mean median score rating rank ranking grade level class tier index age price
+  temperature temp speed velocity pressure humidity wind height mass length width depth size duration latitude longitude
   lat lon lng elevation altitude expectancy per margin salary wage tenure experience satisfaction probability density
   bmi gpa mpg ph horsepower acceleration displacement cylinder efficiency utilization utilisation occupancy min max
   minimum maximum high low open close delay latency wait time day month year response transit lead handling resolution runtime star nps csat ctr cpc roi
@@ -99,7 +99,7 @@ export const UNITS: { unit: string; words: string; seconds?: number }[] = [
   { unit: 'yuan', words: 'yuan|rmb|cny|元|块' },
   { unit: 'pound', words: 'pound|lb|gbp' },
   { unit: 'kilogram', words: 'kg|kilo|kilogram|公斤|千克' },
-  { unit: 'gram', words: 'gram|克' },
+  { unit: 'gram', words: 'gram|g|克' },
   { unit: 'ton', words: 'ton|tonne|吨' },
   { unit: 'millimetre', words: 'mm|millimeter|millimetre|毫米' },
   { unit: 'centimetre', words: 'cm|centimeter|centimetre|厘米' },
@@ -109,7 +109,7 @@ export const UNITS: { unit: string; words: string; seconds?: number }[] = [
   { unit: 'foot', words: 'foot|ft' },
   { unit: 'inch', words: 'inch|inche' },
   { unit: 'square foot', words: 'sqft|square foot|square feet|sq ft' },
-  { unit: 'square metre', words: 'sqm|square meter|square metre|平方米|平米' },
+  { unit: 'square metre', words: 'sqm|square meter|square metre|平方米|平米|平' },
   { unit: 'litre', words: 'liter|litre|升' },
   { unit: 'degree', words: 'degree|度' },
   { unit: 'kilowatt hour', words: 'kwh' },

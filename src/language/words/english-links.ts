@@ -18,7 +18,7 @@ export const ENGLISH_LINKS: WordTable['links'] = [
   ["'s|'", ['owns']],
   ['by|based on|according to|in terms of|by way of|vary with|varies with|vary by|varies by|differ by|differs by|vary across|varies across|change with|changes with|depend on|depends on|depending on|as a function of|with respect to|on the basis of|measured by|judged by', ['by']],
   ['grouped by|group by|groupby|categorized by|categorised by|classified by|organized by|aggregated by|summarized by|segregated by|separated by|segmented by|sliced by|grouping by|grouped according to|grouped on|filtered by|split by|broken down by|broken out by|split out by|break down by|divided into|split into|split between|split across', ['by', 'each']],
-  ['split by|broken down by|broken out by|split out by|break down by|split into|split between|split across', ['split']],
+  ['split by|broken down by|broken out by|split out by|break down by|split into|split between|split across|divided across|divided between|divided among|spread across', ['split']],
   ['split|broken down|broken out|break down|break out|breakdown|break|broken up|splitting|separately|separate|separated|segregated|grouped|group them|group it|group that|group these|group those|group the|group all|categorized|respectively|individually|drill down', ['split']],
   ['each|every|every combination of|each combination of|every pair of|each pair of|each of|every single|each and every|respective', ['each']],
   ['per', ['per']],
@@ -36,10 +36,12 @@ export const ENGLISH_LINKS: WordTable['links'] = [
   ['which|which of|which one|which ones|which of the two', ['which']],
   ['what|whats', ['which', 'what']],
   ['he|she|him|it|they|them', ['them']],
-  ['list|list out|list of|a list of|enumerate|name the|name all|name every|name each|name them|name those|name one|name some|name me|name a|return|retrieve|select|fetch|print|output', ['list']],
+  ['list|list out|list of|a list of|enumerate|name the|name all|name every|name each|name them|name those|name one|name some|name me|name a', ['list']],
+  ['return|retrieve|select|fetch|print', ['list', 'show', 'opener']],
   ['show|give|tell|find|get|display|report|provide|compute|calculate|determine|identify|see|view|pull|pull up|look up|lookup|check|know|figure out|work out|find out|bring up|present|produce|generate|create|make|build|run|put|grab|send', ['show'], 0.1],
   ['gimme|tabulate|express|summarise|summarize|describe|assign|repeat|depict|illustrate|indicate|state|share|offer|supply|extract|obtain|examine|analyze|analyse|explore|review|estimate|establish|derive|output|name', ['show', 'opener'], 0.1],
   ['lovely|wonderful|excellent|awesome|brilliant|interesting|wow|hm|huh|got it|noted|fine|good|perfect|great|cool|nice|right|well|anyway|next|finally|lastly|wait|yes|yeah|no|ah|oh|alright|one more|one more thing|another question|new question|different question|next question|separately ,|question|quick', ['opener'], 0.1],
+  ['up|out|down', ['particle'], 0.15],
   ['do|does|did|can|will', ['does']],
   ['all|all of|the whole|entire|whole|complete', ['all']],
   ['their|his|her|its|corresponding|the corresponding', ['their']],
@@ -55,7 +57,7 @@ export const ENGLISH_LINKS: WordTable['links'] = [
   ['also|too|as well|add|add in|include|including|additionally|throw in|in addition|alongside|next to it|next to that|beside it|on top of that|bring in|adding|further', ['also']],
   ['only|just|solely|exclusively|alone|limit to|limit it to|limited to|restrict to|restrict it to|restricted to|narrow to|narrow it to|narrow that to|narrow it down to|narrow down to|filter to|filter it to|filter for|filter on|filter by|filtered to|filter|keep|focus on|zoom in on|considering|looking at', ['only']],
   ['drop|remove|clear|get rid of|undo|lose|forget|forget about|take off|lift|never mind|nevermind', ['remove']],
-  ['overall|company wide|companywide|across the board|globally|in general|across the company|whole company|the whole company|entire company|the entire company|for everyone|for everybody|everywhere|organization wide|org wide|firm wide|worldwide|all time|of all time|all years|grand', ['overall']],
+  ['overall|company wide|companywide|across the board|globally|in general|across the company|whole company|the whole company|entire company|the entire company|for everyone|for everybody|everyone|everybody|everywhere|organization wide|org wide|firm wide|worldwide|all time|of all time|all years|grand', ['overall']],
   ['everything|all information|all info|all the information|all the info|all details|all the details|all columns|all fields|all data|full details|information|info|details|every column|all attributes|full information|complete information', ['everything'], 0.3],
   ['hi|hello|hey|hi there|hello there|hey there|good morning|good afternoon|good evening|howdy|greetings|yo', ['greeting']],
   ['thanks|thank you|thx|cheers|many thanks|thanks a lot|thank you very much|ty|thanks in advance', ['thanks']],
@@ -63,10 +65,10 @@ export const ENGLISH_LINKS: WordTable['links'] = [
   [
     `pulling|use|using|
     showing|giving|telling|finding|getting|displaying|listing|calculating|look at|look like|looks like|look|need|want|wanted|like|love|wonder|wondering|curious|interested|interested in|
-    me|us|i|we|you|'d|'m|'ll|am|done|could|would|should|may|might|shall|let|lets|let's|please|pls|plz|kindly|mind|help me|quickly|i'm after|i am after|'m after|em|'em|shown|displayed|depicting|representing|general|format|looking like|looking|behave|sub|attributable|full year|whole year|year round|btw|by the way|out of curiosity|just curious|any idea|any chance|remind me|something|anything|single|exact|absolute|in absolute numbers|in absolute terms|as a number|as a whole|whole|regardless|vary|varies|go|going|end up|ended up|quick question|quick one|sorry|ok|okay|so|um|hmm|actually|really|
+    me|us|i|we|you|'d|'m|'ll|am|done|could|would|should|may|might|shall|let|lets|let's|please|pls|plz|kindly|mind|help me|quickly|i'm after|i am after|'m after|em|'em|shown|displayed|depicting|representing|general|format|looking like|looking|behave|sub|attributable|full year|whole year|year round|btw|by the way|out of curiosity|just curious|any idea|any chance|remind me|something|anything|single|exact|absolute|in absolute numbers|in absolute terms|as a number|as a whole|whole|regardless|vary|varies|end up|ended up|quick question|quick one|sorry|ok|okay|so|um|hmm|actually|really|
     how|whether|ever|still|currently|already|so far|to date|right now|at the moment|at present|at all|on record|on file|recorded|exactly|precisely|roughly|approximately|simply|simple|specific|particular|certain|given|various|individual|possible|
-    is there|are there|were there|was there|there are|there is|there were|there was|exist|exists|existing|stored|in the data|in the dataset|in the data set|in this data|in this dataset|in the table|in the file|in the database|in our data|in the system|in the list|in the sheet|in the spreadsheet|in part of|as part of|part of|combination|take place|takes place|took place|taken place|pass between|is enough|are enough|is fine|is better|would be better|would do|will do|in charge of|look after|looks after|looked after|responsible for|in record|in the records|in the record|in our records|data|dataset|data set|database|table|file|spreadsheet|the company|company's|our company|
-    inclusive|inclusively|unweighted|arithmetic|sample|interpolated|either|ones|one|up|out|down|column|field|figure|figures|stats|the following|following|here|for me|again|neither|at least once|at some point|at any point|at any time|any time`,
+    is there|are there|were there|was there|there are|there is|there were|there was|exist|exists|existing|stored|in the data|in the dataset|in the data set|in this data|in this dataset|in the table|in the file|in the database|in our data|in the system|in the list|in the sheet|in the spreadsheet|in part of|as part of|part of|combination|combinations|looked like|go for|goes for|went for|sell for|sells for|take place|takes place|took place|taken place|pass between|is enough|are enough|is fine|is better|would be better|would do|will do|in charge of|look after|looks after|looked after|responsible for|in record|in the records|in the record|in our records|data|dataset|data set|database|table|file|spreadsheet|the company|company's|our company|
+    inclusive|inclusively|unweighted|arithmetic|sample|interpolated|either|ones|one|column|field|figure|figures|stats|the following|following|here|for me|again|neither|at least once|at some point|at any point|at any time|any time`,
     [],
     0.15,
   ],
@@ -79,7 +81,7 @@ export const NEUTRAL_VERBS = `
   give gave given get got gotten receive place put offer provide supply serve handle manage run ran operate record log
   list appear occur happen exist carry keep kept store cover represent do did done see saw seen show shown call name
   know known mention collect gather sit sat stand stood fall fell incur contribute measure possess describe total pull
-  bill look leave left rack burn clock spend spent earn sell sold buy bought purchase order charge cost consume`;
+  found find bill look leave left rack burn clock spend spent earn sell sold buy bought purchase order charge cost consume`;
 
 /** After "who", these ask for someone in a role, which only a column of that name can tell. */
 export const ROLE_VERBS: ReadonlySet<string> = new Set('own manage run lead direct found supervise teach write coach design invent'.split(' '));
