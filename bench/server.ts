@@ -3,11 +3,13 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { Answer } from '../src/protocol/answer.ts';
 import { report, scratchFolder, startReport } from './timing.ts';
 import { writeOrders } from './write-orders.ts';
 
 const ROUNDS = 10;
+const IDLE_MS = 10_000;
 const TARGET_MS = 50;
 const QUESTIONS = [
   'total revenue by region',
@@ -54,6 +56,8 @@ await time('/health');
 startReport();
 report('the first `GET /api/v1/tools`', [await time('/api/v1/tools')]);
 report('a question, asked before its columns are cached', await askAll());
+// Left alone, the server converts the whole file.
+await setTimeout(IDLE_MS);
 const rounds: number[][] = [];
 while (rounds.length < ROUNDS) rounds.push(await askAll());
 report(`a question, any of the ${QUESTIONS.length} below`, rounds.flat(), TARGET_MS);

@@ -162,6 +162,18 @@ describe('the cache', () => {
     await later.close();
   });
 
+  it('is gathered into one file by warming, once', async () => {
+    const workspace = await open({ 't.csv': numbers(300_000) });
+    await rowsOf(workspace, 'SELECT max(n) FROM t');
+    await workspace.warm();
+    const call = vi.spyOn(Engine.prototype, 'call');
+    await workspace.warm();
+    expect(await rowsOf(workspace, 'SELECT text FROM t WHERE n = 299999')).toEqual([['row 299999']]);
+    expect(call.mock.calls.map(([op]) => op)).toEqual(['parse', 'query']);
+    expect(call.mock.calls[1][1].views[0].match(/read_parquet/g)).toHaveLength(1);
+    call.mockRestore();
+  });
+
   it('serves several processes at once, and survives being deleted', async () => {
     const specs = [{ location: write({ 't.csv': numbers(5000) }) }];
     const other = createDataLayer({ home });

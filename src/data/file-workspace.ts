@@ -91,7 +91,7 @@ export class FileWorkspace implements Workspace {
   async warm(work: Work = {}): Promise<void> {
     for (const { source } of this.#open.sources) {
       await source.refresh(work);
-      for (const index of source.profile.tables.keys()) await source.convert(index, () => true, work);
+      for (const index of source.profile.tables.keys()) await source.convertWhole(index, work);
     }
     await this.update(work);
   }

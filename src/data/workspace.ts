@@ -32,7 +32,7 @@ export interface Workspace {
   export(sql: string, target: { path: string; format: ExportFormat }, work?: Work): Promise<{ rowCount: number }>;
   /** Cells equal to one of `phrases`, ignoring case, in the text columns whose catalog values are incomplete. */
   findValues(phrases: string[], work?: Work): Promise<FoundValue[]>;
-  /** Converts every column that no query has needed yet. */
+  /** Converts every column, into the form that is quickest to query. */
   warm(work?: Work): Promise<void>;
 }
 

@@ -52,13 +52,26 @@ export class Source {
   }
 
   /** Converts the columns that are not in the cache yet. Checking them may change the profile's types and rows. */
-  async convert(index: number, needed: (name: string) => boolean, work: Work): Promise<void> {
-    if (!this.#lacking(index, needed).length) return;
+  convert(index: number, needed: (name: string) => boolean, work: Work): Promise<void> {
+    return this.#convertUntilDone(index, () => this.#lacking(index, needed), work);
+  }
+
+  /** Converts every column into one file, since the engine reads several side by side on a single thread. */
+  convertWhole(index: number, work: Work): Promise<void> {
+    const scattered = (): StoredColumn[] => {
+      const { columns = [], direct } = this.profile.tables[index] ?? {};
+      return direct || columns.every(({ part }) => part && part === columns[0]?.part) ? [] : columns;
+    };
+    return this.#convertUntilDone(index, scattered, work);
+  }
+
+  async #convertUntilDone(index: number, lacking: () => StoredColumn[], work: Work): Promise<void> {
+    if (!lacking().length) return;
     await this.#inTurn(work, async () => {
       const stored = this.#cached(this.entry);
       if (stored && JSON.stringify(stored) !== JSON.stringify(this.profile)) this.profile = stored;
       for (let round = 0; ; round++) {
-        const columns = this.#lacking(index, needed);
+        const columns = lacking();
         if (!columns.length) return;
         try {
           return await this.#convert(index, columns, work);

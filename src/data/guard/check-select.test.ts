@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import { rowsOf, testData } from '../data-testing.ts';
 import { Engine } from '../engine/engine.ts';
+import { checkSelect } from './check-select.ts';
 
 const { open, write, home } = testData();
 const outside = write({ 'other.csv': 'secret\n1\n' });
@@ -78,6 +79,28 @@ describe('refused', () => {
     const problem = await rowsOf(workspace, sql).catch((error) => error);
     expect(problem).toMatchObject({ code, message: expect.stringContaining(word) });
     expect(problem.message).not.toContain('\n');
+  });
+});
+
+describe('whole rows', () => {
+  const engine = new Engine({ cacheFolder: outside, spillFolder: join(home, 'spill') });
+  afterAll(() => engine.close());
+
+  it.each([
+    ['SELECT w FROM w', true],
+    ['SELECT main.w FROM w', true],
+    ['SELECT temp.main.W FROM w', true],
+    ['SELECT x.to_json() FROM w x', true],
+    ['SELECT a FROM w ORDER BY w', true],
+    ['SELECT w AS w FROM w ORDER BY w', true],
+    ['SELECT (SELECT w) FROM w', true],
+    ['SELECT (WITH c AS (SELECT w AS v) SELECT v FROM c) FROM w', true],
+    ['SELECT v FROM w, LATERAL (SELECT w AS v)', true],
+    ['SELECT a, count(*) AS "W" FROM w GROUP BY a ORDER BY "W" DESC', false],
+    ['WITH c AS (SELECT count(*) AS w FROM w) SELECT w FROM c', false],
+    ['SELECT c.w FROM w, (SELECT 1 AS w) c', false],
+  ])('%s', async (sql, isWhole) => {
+    expect(checkSelect(await engine.call('parse', { sql }), ['w']).wholeTables.has('w')).toBe(isWhole);
   });
 });
 

@@ -11,10 +11,18 @@ export type Usage = {
 };
 
 type Tree = { [key: string]: unknown };
-type Scope = { ctes: ReadonlySet<string>; whole: boolean };
+/** One query. `rows` are the names in it, or in a query inside it, that might stand for a whole row. */
+type Scope = {
+  ctes: ReadonlySet<string>;
+  whole: boolean;
+  rows: Set<string>;
+  aliases: [alias: string, table: string][];
+};
 
 const QUERY_NODES = new Set(['SELECT_NODE', 'SET_OPERATION_NODE', 'CTE_NODE', 'RECURSIVE_CTE_NODE']);
 const TABLE_REFERENCES = new Set(['BASE_TABLE', 'JOIN', 'SUBQUERY', 'EXPRESSION_LIST', 'EMPTY', 'PIVOT']);
+/** What may stand before the name of a loaded table. */
+const SCHEMAS = new Set(['main', 'temp']);
 const TABLE_FUNCTIONS = new Set(['range', 'generate_series', 'unnest', 'json_each', 'json_tree']);
 /** Scalar functions that reach the engine's state instead of their arguments. */
 const STATEFUL_FUNCTION =
@@ -39,14 +47,13 @@ export function checkSelect(serialized: string, tables: string[]): Usage {
   if (!statement) throw new Problem({ code: 'bad_sql', message: 'The SQL is empty.', hint: 'Write a SELECT.' });
   if (others.length) throw refused('Only one statement can be run at a time.', 'Run them one by one.');
   const walker = new Walker(tables);
-  walker.query(statement.node as Tree, { ctes: new Set(), whole: false });
+  walker.query(statement.node as Tree, { ctes: new Set(), whole: false, rows: new Set(), aliases: [] });
   return walker.usage;
 }
 
 class Walker {
   readonly usage: Usage = { tables: new Set(), names: new Set(), wholeTables: new Set(), functions: new Set() };
   readonly #tables: string[];
-  readonly #aliases: [alias: string, table: string][] = [];
 
   constructor(tables: string[]) {
     this.#tables = tables;
@@ -54,22 +61,23 @@ class Walker {
 
   query(node: Tree, outer: Scope): void {
     if (!QUERY_NODES.has(String(node.type))) throw refused('The SQL holds a statement that is not a SELECT.');
-    const { cte_map, from_table, ...rest } = node;
+    const { cte_map, from_table, ...rest } = withoutAliasOrder(node);
     // Each CTE sees only those before it. Elsewhere its name could mean a file or a system view.
     const ctes = new Set(outer.ctes);
+    const scope: Scope = { ctes, whole: false, rows: new Set(), aliases: [] };
     for (const { key, value } of ((cte_map as Tree | undefined)?.map ?? []) as { key: string; value: Tree }[]) {
-      this.#visit(value, { ctes: new Set(ctes), whole: false });
+      this.#visit(value, { ...scope, ctes: new Set(ctes) });
       ctes.add(folded(key));
     }
-    const scope = { ctes, whole: false };
     if (node.type === 'RECURSIVE_CTE_NODE') {
       this.#visit(rest.right, { ...scope, ctes: new Set([...ctes, folded(String(node.cte_name))]) });
       rest.right = undefined;
     }
     for (const child of Object.values(rest)) this.#visit(child, scope);
-    if (from_table) this.#table(from_table as Tree, { ctes, whole: scope.whole });
+    if (from_table) this.#table(from_table as Tree, scope);
     // A table's name, used as a value, is its whole row.
-    for (const [alias, table] of this.#aliases) if (this.usage.names.has(alias)) this.usage.wholeTables.add(table);
+    for (const [alias, table] of scope.aliases) if (scope.rows.has(alias)) this.usage.wholeTables.add(table);
+    for (const name of scope.rows) outer.rows.add(name);
   }
 
   #table(reference: Tree, scope: Scope): void {
@@ -93,7 +101,7 @@ class Walker {
     for (const child of [left, right, source]) if (child) this.#table(child as Tree, inner);
   }
 
-  #baseTable(reference: Tree, { ctes, whole }: Scope): void {
+  #baseTable(reference: Tree, { ctes, whole, aliases }: Scope): void {
     const path = (reference.qualified_name as { path: string[] }).path;
     const written = folded(String(reference.table_name));
     const name = written.toLowerCase();
@@ -108,7 +116,7 @@ class Walker {
       });
     }
     this.usage.tables.add(name);
-    this.#aliases.push([String(reference.alias ?? name).toLowerCase(), name]);
+    aliases.push([String(reference.alias ?? name).toLowerCase(), name]);
     if (whole) this.usage.wholeTables.add(name);
   }
 
@@ -120,23 +128,37 @@ class Walker {
       return;
     }
     if (node.class === 'STAR' || node.class === 'POSITIONAL_REFERENCE') scope.whole = true;
-    if (node.class === 'COLUMN_REF') this.#column(node.column_names as string[]);
+    if (node.class === 'COLUMN_REF') this.#column(node.column_names as string[], scope);
     if (typeof node.function_name === 'string') {
       const name = node.function_name.toLowerCase();
       if (STATEFUL_FUNCTION.test(name)) throw refused(`The function ${name} is not allowed.`);
       this.usage.functions.add(name);
       // `price.round()` parses as a function in the schema `price`.
-      this.#column(((node.qualified_name as { path?: string[] } | undefined)?.path ?? []).slice(0, -1));
+      this.#column(((node.qualified_name as { path?: string[] } | undefined)?.path ?? []).slice(0, -1), scope);
     }
     for (const child of Object.values(node)) this.#visit(child, scope);
   }
 
   /** The last part is a column, or else a field of the part before it; the first of several may be only a table. */
-  #column(parts: string[]): void {
+  #column(parts: string[], { rows }: Scope): void {
+    const [last, ...before] = parts.map((part) => part.toLowerCase()).reverse();
+    if (last !== undefined && before.every((part) => SCHEMAS.has(part))) rows.add(last);
     for (const [at, part] of parts.entries()) {
       this.usage.names.add(at === parts.length - 1 ? part.toLowerCase() : `${part.toLowerCase()}.`);
     }
   }
+}
+
+/** Drops the sort keys that only name a result column: `ORDER BY "Orders"` reads nothing of the table orders. */
+function withoutAliasOrder(node: Tree): Tree {
+  const aliases = ((node.select_list ?? []) as Tree[]).flatMap(({ alias }) => (alias ? [alias] : []));
+  const isAlias = ({ column_names: parts }: Tree): boolean =>
+    Array.isArray(parts) && parts.length === 1 && aliases.includes(parts[0]);
+  const modifiers = ((node.modifiers ?? []) as { orders?: { expression: Tree }[] }[]).map((modifier) => ({
+    ...modifier,
+    orders: modifier.orders?.filter(({ expression }) => !isAlias(expression)),
+  }));
+  return { ...node, modifiers };
 }
 
 /** Whether a statement with this usage may read the column. */
