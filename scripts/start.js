@@ -6,4 +6,4 @@ import { runBundle } from '../bin/run-bundle.cjs';
 const shell = process.ppid;
 setInterval(() => process.ppid === shell || process.emit('SIGTERM'), 500).unref();
 
-runBundle();
+runBundle('cli');
