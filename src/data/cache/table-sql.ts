@@ -9,22 +9,17 @@ export type Place = { path: string; folder: string };
 /** The start of the error that a conversion raises for something that the sample did not foresee. */
 export const UNFORESEEN = 'askwell:unforeseen';
 
-export function scanSql({ scan }: Pick<StoredTable, 'scan'>, { path, folder }: Place): string {
+export function scanSql({ scan, direct }: Pick<StoredTable, 'scan' | 'direct'>, { path, folder }: Place): string {
   if (scan.reader === 'database') return scan.relation;
   const file = quotePath(scan.file ? join(folder, scan.file) : path);
-  return `${scan.reader}(${[file, 'hive_partitioning = false', ...scan.settings].join(', ')})`;
+  // Threads gain a small file nothing, and would make the last digits of its sums vary from run to run.
+  const serial = direct ? ['parallel = false'] : [];
+  return `${scan.reader}(${[file, 'hive_partitioning = false', ...scan.settings, ...serial].join(', ')})`;
 }
 
 /** Converts columns to Parquet, checking every value in the same pass. */
 export function conversionSql(table: StoredTable, columns: StoredColumn[], place: Place, target: string): string {
-  const fields = columns.map((column) => {
-    const { select, check } = column;
-    const plain = check?.plain ? `WHEN ${check.plain} THEN ${check.raw} ` : '';
-    const misfit = `error('${UNFORESEEN} value')`;
-    const checked =
-      check && `CASE ${plain}WHEN ${check.fits} THEN ${select} WHEN ${check.raw} IS NOT NULL THEN ${misfit} END`;
-    return `${checked ?? select} AS ${partColumn(table, column)}`;
-  });
+  const fields = columns.map((column) => `${checkedSql(column)} AS ${partColumn(table, column)}`);
   const rows = table.sampling
     ? ` WHERE CASE WHEN ${table.sampling.oddRow[0]} THEN error('${UNFORESEEN} row') ELSE true END`
     : '';
@@ -32,6 +27,14 @@ export function conversionSql(table: StoredTable, columns: StoredColumn[], place
   // Against the defaults, this writes as fast, takes half the room and is read a quarter faster.
   const format = 'FORMAT parquet, PARQUET_VERSION v2, COMPRESSION lz4, WRITE_BLOOM_FILTER false';
   return `COPY (${select}) TO ${quoteText(target)} (${format})`;
+}
+
+function checkedSql({ select, check }: StoredColumn): string {
+  if (!check) return select;
+  const { raw, fits, plain } = check;
+  const checked = `CASE WHEN ${fits} THEN ${select} WHEN ${raw} IS NOT NULL THEN error('${UNFORESEEN} value') END`;
+  // Asked this way round, the engine need not sort the rows that match a list.
+  return plain ? `CASE WHEN NOT (${plain}) THEN ${checked} ELSE ${raw} END` : checked;
 }
 
 /** For each column, some of the values that do not fit its guessed type, longest first, as a JSON list. */

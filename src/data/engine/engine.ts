@@ -66,8 +66,9 @@ export class Engine {
     });
   }
 
-  /** Has the engine open its loading instance now, while this process is still busy with a sample. */
+  /** Has the engine open its loading instance and try its parser now, while this process is still busy with a sample. */
   prepareLoader(): void {
+    this.#child?.send({ id: -1, op: 'parse', input: { sql: 'SELECT 1' } }, ignore);
     this.#child?.send({ id: 0, op: 'load', input: { sql: 'SELECT 1' } }, ignore);
   }
 
