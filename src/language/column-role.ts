@@ -1,7 +1,15 @@
 import type { Column, Scalar } from '../protocol/catalog.ts';
 import { nameVariants, rawWords, splitName } from './lexicon/split-name.ts';
 import { singular } from './lexicon/word-forms.ts';
-import { AVERAGED_WORDS, CHINESE_ENDINGS, CODE_WORDS, COUNTING_WORDS, ID_ENDINGS, SUMMED_WORDS, YES_NO_PAIRS } from './words/column-names.ts';
+import {
+  AVERAGED_WORDS,
+  CHINESE_ENDINGS,
+  CODE_WORDS,
+  COUNTING_WORDS,
+  ID_ENDINGS,
+  SUMMED_WORDS,
+  YES_NO_PAIRS,
+} from './words/column-names.ts';
 
 export type ColumnFacts = Pick<Column, 'name' | 'type' | 'stats' | 'unit'> & { isKey: boolean };
 type Role = Pick<Column, 'role' | 'aggregate' | 'yes'>;
@@ -19,27 +27,41 @@ export function inferRole(facts: ColumnFacts): Role {
   if (numeric && holdsYears(facts)) return { role: 'time' };
   const namedAsId = ID_ENDINGS.has(words.at(-1) ?? '') || words[0] === 'id' || CHINESE_ENDINGS.id.test(name);
   const yes = yesValue(stats.values, stats.distinct);
-  if (yes !== undefined && !isKey && words.at(-1) !== 'id' && (!numeric || (stats.present > 2 && !isTally(name)))) return { role: 'flag', yes };
+  if (yes !== undefined && !isKey && words.at(-1) !== 'id' && (!numeric || (stats.present > 2 && !isTally(name))))
+    return { role: 'flag', yes };
   if (!numeric) {
     const repeats = stats.distinct <= Math.max(MOST_CATEGORIES, stats.present / 10) && stats.distinct < stats.present;
     if (words.at(-1) === 'id' || (namedAsId && !repeats)) return { role: 'id' };
     return { role: repeats ? 'category' : 'text' };
   }
-  if (isKey || (namedAsId && !/^(number|num|no)$/i.test(name) && stats.values.every(Number.isInteger)) || words.some((word) => CODE_WORDS.has(word))) return { role: 'id' };
+  if (
+    isKey ||
+    (namedAsId && !/^(number|num|no)$/i.test(name) && stats.values.every(Number.isInteger)) ||
+    words.some((word) => CODE_WORDS.has(word))
+  )
+    return { role: 'id' };
   return { role: 'measure', aggregate: addsUp(facts, words) ? 'sum' : 'mean' };
 }
 
 /** "goals" stays a number even where it is never more than 1. */
 function isTally(name: string): boolean {
   const words = rawWords(name);
-  return !/^(is|has|was)$/.test(words[0] ?? '') && words.some((word) => COUNTING_WORDS.has(word) || (word === words.at(-1) && singular(word) !== word));
+  return (
+    !/^(is|has|was)$/.test(words[0] ?? '') &&
+    words.some((word) => COUNTING_WORDS.has(word) || (word === words.at(-1) && singular(word) !== word))
+  );
 }
 
 function holdsYears({ name, stats }: ColumnFacts): boolean {
   const { min, max } = stats;
   if (!Number.isInteger(min) || !Number.isInteger(max)) return false;
   const words = rawWords(name);
-  if (Number(min) >= 1000 && Number(max) <= 2200) return words.some((word) => YEAR_WORDS.test(word) || (/ed$|^since$/.test(word) && Number(min) > 1800 && Number(max) < 2100)) || /年/.test(name);
+  if (Number(min) >= 1000 && Number(max) <= 2200)
+    return (
+      words.some(
+        (word) => YEAR_WORDS.test(word) || (/ed$|^since$/.test(word) && Number(min) > 1800 && Number(max) < 2100),
+      ) || /年/.test(name)
+    );
   return /^((model|fiscal|calendar)[ _]?)?year$/i.test(name) && Number(min) > 12;
 }
 

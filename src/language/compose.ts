@@ -13,12 +13,20 @@ import type { Scene } from './scene.ts';
 
 /** Earlier stages bind tighter. */
 const PHRASE_STAGES: Rule[][] = [[...TEXT_RULES, ...NOUN_RULES], TIME_RULES, QUALIFIER_RULES, MEASURE_RULES];
-const CLAUSE_STAGES: Rule[][] = [[...RANKING_RULES, ...MEASURE_RULES], COMPARISON_RULES, [...PRESENCE_RULES, ...CONNECTIVE_RULES], [...SORTING_RULES, ...SHAPE_RULES]];
+const CLAUSE_STAGES: Rule[][] = [
+  [...RANKING_RULES, ...MEASURE_RULES],
+  COMPARISON_RULES,
+  [...PRESENCE_RULES, ...CONNECTIVE_RULES],
+  [...SORTING_RULES, ...SHAPE_RULES],
+];
 
 /** Combines a reading's items into fragments: measures, conditions, rankings and the like. */
 export function compose(tagged: Item[], scene: Scene): Item[] {
-  const run = (items: Item[], stages: Rule[][]): Item[] => stages.reduce((done, rules) => rewrite(done, rules, scene), items);
-  const named = tagged.map((item) => (item.kind === 'entity' && item.table === undefined ? { ...item, table: scene.focus, unnamed: true } : item));
+  const run = (items: Item[], stages: Rule[][]): Item[] =>
+    stages.reduce((done, rules) => rewrite(done, rules, scene), items);
+  const named = tagged.map((item) =>
+    item.kind === 'entity' && item.table === undefined ? { ...item, table: scene.focus, unnamed: true } : item,
+  );
   const phrases = run(foldVerbs(named, scene), PHRASE_STAGES);
   return run(dropBrackets(applyFills(phrases)), CLAUSE_STAGES);
 }

@@ -1,6 +1,6 @@
+import type { Expr, Query } from '../protocol/query.ts';
 import { describeQuery } from '../query/describe.ts';
 import { doubtAbout } from './doubt.ts';
-import type { Expr, Query } from '../protocol/query.ts';
 import { columnsOf, nodesOf, replaceIn, same, unique } from './expressions.ts';
 import type { Obstacle } from './impasse.ts';
 import type { Lexicon } from './lexicon/lexicon.ts';
@@ -24,7 +24,9 @@ export function decide(readings: Reading[], lattice: Lattice, lexicon: Lexicon, 
   if (!plainest) return { outcome: 'decline', text: say.unclear };
   if (plainest.outcome === 'blocked' && (!best || best.cost - plainest.cost > MOST_STRAIN)) {
     const { obstacle, path } = plainest;
-    return obstacle.why === 'unplaced' && obstacle.isUnknown && obstacle.at ? explainUnknown([{ at: obstacle.at }], path, lattice, lexicon, say) : explain(obstacle, lattice, say);
+    return obstacle.why === 'unplaced' && obstacle.isUnknown && obstacle.at
+      ? explainUnknown([{ at: obstacle.at }], path, lattice, lexicon, say)
+      : explain(obstacle, lattice, say);
   }
   switch (best?.outcome) {
     case 'unknown':
@@ -36,8 +38,14 @@ export function decide(readings: Reading[], lattice: Lattice, lexicon: Lexicon, 
       return topic ? { outcome: 'chat', text: say[topic] } : { outcome: 'decline', text: say.nothingAsked };
     }
     case 'call': {
-      const rivals = readings.filter((reading): reading is Call => reading.outcome === 'call' && reading.cost - best.cost < MARGIN);
-      return askWhichColumn(best, rivals, lattice, lexicon.schema, say) ?? askDateOrder(best, lattice, lexicon.schema, say) ?? acceptOrConfirm(best, readings, lattice, setting);
+      const rivals = readings.filter(
+        (reading): reading is Call => reading.outcome === 'call' && reading.cost - best.cost < MARGIN,
+      );
+      return (
+        askWhichColumn(best, rivals, lattice, lexicon.schema, say) ??
+        askDateOrder(best, lattice, lexicon.schema, say) ??
+        acceptOrConfirm(best, readings, lattice, setting)
+      );
     }
     default:
       return { outcome: 'decline', text: say.unclear };
@@ -48,11 +56,25 @@ function textOf({ from, to }: Tag, { question, tokens }: Lattice): string {
   return question.slice(tokens[from]?.start, tokens[to - 1]?.end);
 }
 
-function accept({ call, intent, followUp, remarks, path }: Call, lattice: Lattice, say: Messages): Extract<Verdict, { outcome: 'call' }> {
-  const corrections = lattice.tokens.flatMap(({ text, lower, isCorrected }) => (isCorrected ? [say.readAs(text, `“${lower}”`)] : []));
-  const standIns = path.tags.flatMap((tag) => (tag.readAs && tag.readAs.toLowerCase() !== textOf(tag, lattice).toLowerCase() ? [say.readAs(textOf(tag, lattice), tag.readAs)] : []));
-  const isByYear = nodesOf([intent.groups, intent.filters]).some((node) => node.kind === 'period' || node.kind === 'during');
-  const remarked = remarks.flatMap((remark) => (remark.about === 'onlyWithSome' ? [say.onlyWithSome(remark.table, remark.of)] : isByYear ? [] : [say.everyYear]));
+function accept(
+  { call, intent, followUp, remarks, path }: Call,
+  lattice: Lattice,
+  say: Messages,
+): Extract<Verdict, { outcome: 'call' }> {
+  const corrections = lattice.tokens.flatMap(({ text, lower, isCorrected }) =>
+    isCorrected ? [say.readAs(text, `“${lower}”`)] : [],
+  );
+  const standIns = path.tags.flatMap((tag) =>
+    tag.readAs && tag.readAs.toLowerCase() !== textOf(tag, lattice).toLowerCase()
+      ? [say.readAs(textOf(tag, lattice), tag.readAs)]
+      : [],
+  );
+  const isByYear = nodesOf([intent.groups, intent.filters]).some(
+    (node) => node.kind === 'period' || node.kind === 'during',
+  );
+  const remarked = remarks.flatMap((remark) =>
+    remark.about === 'onlyWithSome' ? [say.onlyWithSome(remark.table, remark.of)] : isByYear ? [] : [say.everyYear],
+  );
   return { outcome: 'call', call, intent, followUp, notes: unique([...corrections, ...standIns, ...remarked]) };
 }
 
@@ -70,18 +92,35 @@ function acceptOrConfirm(best: Call, readings: Reading[], lattice: Lattice, sett
   return { ...accepted, ifEmpty: { outcome: 'ask', text: say.confirmEmpty(reading), choices } };
 }
 
-function askWhichColumn(best: Call, rivals: Call[], lattice: Lattice, schema: Schema, say: Messages): Verdict | undefined {
+function askWhichColumn(
+  best: Call,
+  rivals: Call[],
+  lattice: Lattice,
+  schema: Schema,
+  say: Messages,
+): Verdict | undefined {
   // A key and the column that it points at give the same answer.
   const target = (expr: Expr): Expr => {
     const to = schema.referenceOf(expr)?.to;
     return to ? { kind: 'column', table: to.table, column: to.columns[0] ?? '' } : expr;
   };
-  const slotOf = (tag: Tag | undefined): unknown => (tag?.table === undefined ? undefined : replaceIn(columnsOf(tag.meanings)[0], (expr) => (expr.kind === 'column' ? target(expr) : undefined)) ?? tag.table);
+  const slotOf = (tag: Tag | undefined): unknown =>
+    tag?.table === undefined
+      ? undefined
+      : (replaceIn(columnsOf(tag.meanings)[0], (expr) => (expr.kind === 'column' ? target(expr) : undefined)) ??
+        tag.table);
   for (const tag of best.path.tags) {
     const options = rivals
       .filter((rival) => rival === best || !same(rival.call, best.call))
-      .map((rival) => rival.path.tags.find(({ from, to, meanings }) => from === tag.from && to === tag.to && meanings[0]?.kind === tag.meanings[0]?.kind))
-      .filter((option, at, all): option is Tag => slotOf(option) !== undefined && all.findIndex((other) => same(slotOf(other), slotOf(option))) === at);
+      .map((rival) =>
+        rival.path.tags.find(
+          ({ from, to, meanings }) => from === tag.from && to === tag.to && meanings[0]?.kind === tag.meanings[0]?.kind,
+        ),
+      )
+      .filter(
+        (option, at, all): option is Tag =>
+          slotOf(option) !== undefined && all.findIndex((other) => same(slotOf(other), slotOf(option))) === at,
+      );
     if (options.length < 2) continue;
     const said = textOf(tag, lattice);
     const spansTables = new Set(options.map(({ table }) => table)).size > 1;
@@ -90,44 +129,98 @@ function askWhichColumn(best: Call, rivals: Call[], lattice: Lattice, schema: Sc
       .map(({ meanings: [meaning], table = '' }): Choice => {
         const column = columnsOf(meaning)[0]?.column;
         const name = [spansTables || !column ? table : '', column].filter(Boolean).join(' ');
-        const value = meaning?.kind === 'value' && meaning.values.length === 1 && schema.column(meaning.column)?.role !== 'flag' ? meaning.values[0] : undefined;
-        const keepsWords = meaning?.kind === 'extreme' || meaning?.kind === 'comparator' || (meaning?.kind === 'value' && schema.column(meaning.column)?.role !== 'flag');
-        const shown = reworded(lattice.question, { at, text: !keepsWords ? name : meaning?.kind === 'value' ? `${name} ${said}` : `${said} ${name}` });
+        const value =
+          meaning?.kind === 'value' && meaning.values.length === 1 && schema.column(meaning.column)?.role !== 'flag'
+            ? meaning.values[0]
+            : undefined;
+        const keepsWords =
+          meaning?.kind === 'extreme' ||
+          meaning?.kind === 'comparator' ||
+          (meaning?.kind === 'value' && schema.column(meaning.column)?.role !== 'flag');
+        const shown = reworded(lattice.question, {
+          at,
+          text: !keepsWords ? name : meaning?.kind === 'value' ? `${name} ${said}` : `${said} ${name}`,
+        });
         const stands = value === undefined ? (keepsWords ? undefined : (column ?? table)) : `${column} = ${value}`;
-        return { shown, label: name, question: stands ? lattice.question : shown, lesson: stands ? { kind: 'choice', table, phrase: said, meaning: stands } : undefined };
+        return {
+          shown,
+          label: name,
+          question: stands ? lattice.question : shown,
+          lesson: stands ? { kind: 'choice', table, phrase: said, meaning: stands } : undefined,
+        };
       })
       .sort((a, b) => (a.label < b.label ? -1 : 1))
       .slice(0, MOST_CHOICES);
-    return { outcome: 'ask', text: say.whichColumn(said, choices.map(({ label }) => label)), choices };
+    return {
+      outcome: 'ask',
+      text: say.whichColumn(
+        said,
+        choices.map(({ label }) => label),
+      ),
+      choices,
+    };
   }
   return undefined;
 }
 
 /** Text that may be dates is asked about the first time that a question treats it as time. */
-function askDateOrder({ intent, call }: Call, { question }: Lattice, schema: Schema, say: Messages): Verdict | undefined {
-  const timed = [nodesOf(call.args.query).filter(({ kind }) => kind !== 'column' && kind !== 'missing'), intent.ranking?.by, intent.order];
+function askDateOrder(
+  { intent, call }: Call,
+  { question }: Lattice,
+  schema: Schema,
+  say: Messages,
+): Verdict | undefined {
+  const timed = [
+    nodesOf(call.args.query).filter(({ kind }) => kind !== 'column' && kind !== 'missing'),
+    intent.ranking?.by,
+    intent.order,
+  ];
   const column = columnsOf(timed).find((expr) => schema.column(expr)?.undecidedDate);
   return column && dateOrderQuestion(column, question, schema, say);
 }
 
-export function dateOrderQuestion(column: Extract<Expr, { kind: 'column' }>, question: string, schema: Schema, say: Messages): Verdict {
-  const choice = (shown: string, order: 'dmy' | 'mdy'): Choice => ({ shown, label: `${shown} ${order}`, question, dateOrder: { column, order } });
-  return { outcome: 'ask', text: say.dateOrder(column.column, schema.column(column)?.undecidedDate?.example ?? ''), choices: [choice(say.dayFirst, 'dmy'), choice(say.monthFirst, 'mdy')] };
+export function dateOrderQuestion(
+  column: Extract<Expr, { kind: 'column' }>,
+  question: string,
+  schema: Schema,
+  say: Messages,
+): Verdict {
+  const choice = (shown: string, order: 'dmy' | 'mdy'): Choice => ({
+    shown,
+    label: `${shown} ${order}`,
+    question,
+    dateOrder: { column, order },
+  });
+  return {
+    outcome: 'ask',
+    text: say.dateOrder(column.column, schema.column(column)?.undecidedDate?.example ?? ''),
+    choices: [choice(say.dayFirst, 'dmy'), choice(say.monthFirst, 'mdy')],
+  };
 }
 
 function explain(obstacle: Obstacle, { question }: Lattice, say: Messages): Verdict {
   if (obstacle.why === 'noTime') return { outcome: 'decline', text: say.noTime };
   if (obstacle.why === 'unconnected') return { outcome: 'decline', text: say.unconnected(...obstacle.tables) };
-  if (obstacle.why === 'unmatched') return { outcome: 'decline', text: say.unknown([question.slice(obstacle.at.start, obstacle.at.end)]) };
+  if (obstacle.why === 'unmatched')
+    return { outcome: 'decline', text: say.unknown([question.slice(obstacle.at.start, obstacle.at.end)]) };
   if (obstacle.why === 'unplaced') {
     const words = obstacle.at && question.slice(obstacle.at.start, obstacle.at.end);
-    return { outcome: 'decline', text: words ? say.unplaced(words) : say.unclear, unknown: words ? [words] : undefined };
+    return {
+      outcome: 'decline',
+      text: words ? say.unplaced(words) : say.unclear,
+      unknown: words ? [words] : undefined,
+    };
   }
   if (obstacle.choices.length === 0) return { outcome: 'decline', text: say.unclear };
   const { rememberAs } = obstacle;
   const choices = obstacle.choices.map((rewording): Choice => {
     const shown = reworded(question, rewording);
-    return { shown, label: rewording.text, question: rememberAs ? question : shown, lesson: rememberAs && { kind: 'choice', ...rememberAs, meaning: rewording.text.replace(/^via /, '') } };
+    return {
+      shown,
+      label: rewording.text,
+      question: rememberAs ? question : shown,
+      lesson: rememberAs && { kind: 'choice', ...rememberAs, meaning: rewording.text.replace(/^via /, '') },
+    };
   });
   return { outcome: 'ask', text: say[obstacle.why], choices };
 }

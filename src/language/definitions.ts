@@ -49,7 +49,13 @@ export function definedTags(tokens: Token[], definitions: Definitions, depth = 0
 }
 
 /** The fragments that a definition stands for, if every word of it is understood. */
-export function understand(meaning: string, table: string | undefined, definitions: Definitions, depth = 0, plainly = false): Item[] | undefined {
+export function understand(
+  meaning: string,
+  table: string | undefined,
+  definitions: Definitions,
+  depth = 0,
+  plainly = false,
+): Item[] | undefined {
   const { lexicon, setting } = definitions;
   const { schema } = lexicon;
   const home = schema.tables.find(({ name }) => name === table);
@@ -59,16 +65,28 @@ export function understand(meaning: string, table: string | undefined, definitio
     const column = columnExpr(table ?? '', name);
     if (meaning === name) return [{ kind: 'term', expr: column, at, lead: [] }];
     const value = meaning.startsWith(`${name} = `) ? meaning.slice(name.length + 3) : undefined;
-    if (value !== undefined && stats.values.includes(value)) return [{ kind: 'value', column, values: [value], at, lead: [] }];
+    if (value !== undefined && stats.values.includes(value))
+      return [{ kind: 'value', column, values: [value], at, lead: [] }];
   }
-  const lattice = buildLattice(normalise(meaning), lexicon, setting.calendar, (tokens) => definedTags(tokens, definitions, depth));
+  const lattice = buildLattice(normalise(meaning), lexicon, setting.calendar, (tokens) =>
+    definedTags(tokens, definitions, depth),
+  );
   for (const path of bestPaths(lattice, schema, table === undefined ? [] : [table])) {
     if (plainly && path.tags.some(({ cost }) => cost > COST.strainedWord)) return undefined;
     const { items } = itemsOf(path, lattice);
     if (items.some(({ kind }) => kind === 'unknown')) return undefined;
     try {
-      const composed = compose(items, setScene(items, { ...setting, previous: undefined, trailing: [], cues: new Set(items.flatMap(({ lead }) => lead)) }));
-      if (composed.length > 0 && composed.every(({ kind }) => COMPLETE.has(kind))) return composed.map((item, index) => (index ? item : { ...item, lead: [] }));
+      const composed = compose(
+        items,
+        setScene(items, {
+          ...setting,
+          previous: undefined,
+          trailing: [],
+          cues: new Set(items.flatMap(({ lead }) => lead)),
+        }),
+      );
+      if (composed.length > 0 && composed.every(({ kind }) => COMPLETE.has(kind)))
+        return composed.map((item, index) => (index ? item : { ...item, lead: [] }));
     } catch (error) {
       if (!(error instanceof Impasse)) throw error;
     }

@@ -40,7 +40,10 @@ export type Doubt = 'little' | 'some' | 'high';
 
 export function doubtAbout(best: Call, readings: Reading[], schema: Schema): Doubt {
   const signs = signsOfDoubt(best, readings, schema);
-  const score = (Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[]).reduce((sum, sign) => sum + WEIGHTS[sign] * signs[sign], BIAS);
+  const score = (Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[]).reduce(
+    (sum, sign) => sum + WEIGHTS[sign] * signs[sign],
+    BIAS,
+  );
   const risk = 1 / (1 + Math.exp(-score));
   return best.oddity >= MOST_ODDITY || risk > RISK.high ? 'high' : risk > RISK.some ? 'some' : 'little';
 }
@@ -54,24 +57,45 @@ export function signsOfDoubt(best: Call, readings: Reading[], schema: Schema): t
   const few = <T>(things: T[], test: (thing: T) => boolean): number => Math.min(2, things.filter(test).length);
   const amongTables = Number(schema.tables.length > 1);
   const isJoined = (table: string): boolean => via.some(({ from, to }) => from.table === table || to.table === table);
-  const isLookUp = via.every(({ to }) => typeof query.from === 'string' && schema.belongsTo(query.from, to.table)) && via.every(({ from }) => typeof query.from === 'string' && schema.belongsTo(query.from, from.table));
+  const isLookUp =
+    via.every(({ to }) => typeof query.from === 'string' && schema.belongsTo(query.from, to.table)) &&
+    via.every(({ from }) => typeof query.from === 'string' && schema.belongsTo(query.from, from.table));
   const strain = tags.reduce((sum, { table, cost }) => sum + (table !== undefined && cost > 0.3 ? cost : 0), 0);
   return {
     strain: Math.min(2, strain) * amongTables,
     tables: Math.log2(Math.min(schema.tables.length, MANY_TABLES)),
     oddity: Math.max(0, best.oddity),
     detour: Math.max(0, best.path.cost - (readings[0]?.path.cost ?? 0)),
-    closeRival: Number(readings.some((other) => other.outcome === 'call' && !same(other.call, best.call) && !same(other.path.tables.toSorted(), tables.toSorted()))),
-    droppedTables: few(tables, (table) => table !== query.from && !isJoined(table) && !JSON.stringify(best.call).includes(JSON.stringify(table))),
+    closeRival: Number(
+      readings.some(
+        (other) =>
+          other.outcome === 'call' &&
+          !same(other.call, best.call) &&
+          !same(other.path.tables.toSorted(), tables.toSorted()),
+      ),
+    ),
+    droppedTables: few(
+      tables,
+      (table) => table !== query.from && !isJoined(table) && !JSON.stringify(best.call).includes(JSON.stringify(table)),
+    ),
     smallTables: amongTables * Number(tables.every((table) => !traitsOf(schema, table).isLedger)),
     farFigure: Number(!isLookUp && via.length > 1 && query.measures !== undefined),
-    otherLinks: few(schema.relationships, (link) => !via.includes(link) && link.from.table !== link.to.table && isJoined(link.from.table) && isJoined(link.to.table)),
+    otherLinks: few(
+      schema.relationships,
+      (link) =>
+        !via.includes(link) &&
+        link.from.table !== link.to.table &&
+        isJoined(link.from.table) &&
+        isJoined(link.to.table),
+    ),
     verbs: few(meanings, ({ kind }) => kind === 'relating'),
     length: Math.max(0, meanings.length - 5),
     sentences: Number(tags.slice(0, -2).some(({ links }) => links.includes('stop'))),
     subqueries: few(nodes, ({ kind }) => kind === 'inQuery'),
     textAsNumber: few(nodes, ({ kind }) => kind === 'number'),
-    distinctCounts: best.intent.distinct ? 0 : few(nodes, (node) => node.kind === 'aggregate' && node.fn === 'countDistinct') * amongTables,
+    distinctCounts: best.intent.distinct
+      ? 0
+      : few(nodes, (node) => node.kind === 'aggregate' && node.fn === 'countDistinct') * amongTables,
     alternatives: few(nodes, (node) => node.kind === 'or' && testedBy(node) === undefined) * amongTables,
     followUp: Number(best.followUp),
   };

@@ -42,7 +42,8 @@ export function columnsOf(root: unknown): ColumnExpr[] {
 
 export function tablesOf(root: unknown): string[] {
   const tables: string[] = [];
-  for (const node of nodesOf(root)) if ('table' in node && node.table !== undefined && !tables.includes(node.table)) tables.push(node.table);
+  for (const node of nodesOf(root))
+    if ('table' in node && node.table !== undefined && !tables.includes(node.table)) tables.push(node.table);
   return tables;
 }
 
@@ -56,7 +57,9 @@ export function replaceIn<T>(root: T, replace: (expr: Expr) => Expr | undefined)
   if (typeof root !== 'object' || root === null) return root;
   const replacement = 'kind' in root ? replace(root as Expr) : undefined;
   if (replacement) return replacement as T;
-  return Object.fromEntries(Object.entries(root).map(([key, child]) => [key, OPAQUE.has(key) ? child : replaceIn(child, replace)])) as T;
+  return Object.fromEntries(
+    Object.entries(root).map(([key, child]) => [key, OPAQUE.has(key) ? child : replaceIn(child, replace)]),
+  ) as T;
 }
 
 export function literal(value: Scalar): Expr {
@@ -105,7 +108,11 @@ export function anyOf(conditions: Condition[]): Condition {
 /** Narrows every aggregate in an expression to the rows that meet a condition. */
 export function where(expr: Expr, condition: Condition | undefined): Expr {
   if (!condition) return expr;
-  return replaceIn(expr, (node) => (node.kind === 'aggregate' ? { ...node, where: allOf(node.where ? [node.where, condition] : [condition]) } : undefined));
+  return replaceIn(expr, (node) =>
+    node.kind === 'aggregate'
+      ? { ...node, where: allOf(node.where ? [node.where, condition] : [condition]) }
+      : undefined,
+  );
 }
 
 /** The expression that a condition tests, when it tests only one. */

@@ -10,7 +10,11 @@ export type Obstacle =
   | { why: 'unmatched'; at: Span }
   | { why: 'noTime' }
   | { why: 'unconnected'; tables: [string, string] }
-  | { why: 'whichMeasure' | 'whichJoin' | 'whichNoun' | 'whichAverage' | 'whichPeriod'; choices: Rewording[]; rememberAs?: { table: string; phrase: string } };
+  | {
+      why: 'whichMeasure' | 'whichJoin' | 'whichNoun' | 'whichAverage' | 'whichPeriod';
+      choices: Rewording[];
+      rememberAs?: { table: string; phrase: string };
+    };
 
 /** Ends one reading of a question. Most readings end this way, so it is no Error and carries no stack. */
 export class Impasse {

@@ -3,7 +3,15 @@ import type { AggregateExpr, ColumnExpr, Comparator, Direction, Expr } from '../
 import type { End, Item, MeaningOf, Span } from './item.ts';
 
 /** Something asked for: an expression, or without one the rows of `table`. */
-export type Noun = { expr?: Expr; table?: string; plural?: boolean; byName?: boolean; monetary?: boolean; unnamed?: boolean; at?: Span };
+export type Noun = {
+  expr?: Expr;
+  table?: string;
+  plural?: boolean;
+  byName?: boolean;
+  monetary?: boolean;
+  unnamed?: boolean;
+  at?: Span;
+};
 
 export type Filter = Omit<MeaningOf<'condition'>, 'kind'> & {
   /** What a condition on a total is about: "customers" in "customers with over 5 orders". */
@@ -12,7 +20,16 @@ export type Filter = Omit<MeaningOf<'condition'>, 'kind'> & {
   heading?: 'from' | 'to';
 };
 
-export type Ranking = { end: End; by?: Expr; count?: number; offset?: number; subject?: Noun; isBound?: boolean; judges?: boolean; fraction?: number };
+export type Ranking = {
+  end: End;
+  by?: Expr;
+  count?: number;
+  offset?: number;
+  subject?: Noun;
+  isBound?: boolean;
+  judges?: boolean;
+  fraction?: number;
+};
 
 /** What a question asks, before it is settled into a Query. A follow-up edits this. */
 export type Intent = {

@@ -1,7 +1,16 @@
 import type { Scalar } from '../protocol/catalog.ts';
 import type { ChartRequest, ChartType } from '../protocol/chart.ts';
 import type { Grain } from '../protocol/period.ts';
-import type { AggregateFn, ColumnExpr, Comparator, Condition, DatePart, Direction, Expr, WindowExpr } from '../protocol/query.ts';
+import type {
+  AggregateFn,
+  ColumnExpr,
+  Comparator,
+  Condition,
+  DatePart,
+  Direction,
+  Expr,
+  WindowExpr,
+} from '../protocol/query.ts';
 import type { Frame } from '../protocol/tool-call.ts';
 import type { LiteralValue } from './literal.ts';
 
@@ -76,7 +85,15 @@ export type Meaning =
   /** A column, or anything computed from columns. `verbal` marks a column named by a verb: "hired"; `vague` one named in other words. */
   | { kind: 'term'; expr: Expr; plural?: boolean; verbal?: boolean; vague?: boolean; byName?: boolean; owner?: string }
   /** A table's rows. Without `table`, those of whichever table the question is about. */
-  | { kind: 'entity'; table?: string; plural?: boolean; verbal?: boolean; vague?: boolean; monetary?: boolean; unnamed?: boolean }
+  | {
+      kind: 'entity';
+      table?: string;
+      plural?: boolean;
+      verbal?: boolean;
+      vague?: boolean;
+      monetary?: boolean;
+      unnamed?: boolean;
+    }
   | { kind: 'value'; column: ColumnExpr; values: Scalar[] }
   /** `sides` are its alternatives, and `joined` is how the question set them beside each other. */
   | { kind: 'condition'; condition: Condition; sides?: Condition[]; joined?: 'or' | 'and' | 'both' | 'versus' }
@@ -91,7 +108,17 @@ export type Meaning =
   /** amount: "most orders". common: "most frequent". rank: "top", "best". value: "highest". bound: "maximum".
    * One that `judges` ("best", "worse") points the other way where less is better.
    */
-  | { kind: 'extreme'; end: End; sense: 'amount' | 'common' | 'rank' | 'value' | 'bound'; by?: Expr; count?: number; offset?: number; judges?: boolean; needsCount?: boolean; fraction?: number }
+  | {
+      kind: 'extreme';
+      end: End;
+      sense: 'amount' | 'common' | 'rank' | 'value' | 'bound';
+      by?: Expr;
+      count?: number;
+      offset?: number;
+      judges?: boolean;
+      needsCount?: boolean;
+      fraction?: number;
+    }
   /** `by` is the column that an adjective implies; `open` waits for a "than"; `trailing` follows its number. */
   | { kind: 'comparator'; op: Comparator; by?: Expr; open?: boolean; trailing?: boolean; judges?: boolean }
   | { kind: 'between' }
@@ -131,7 +158,13 @@ export type Meaning =
   /** "type" in "weather type": adds nothing beside a noun. */
   | { kind: 'generic'; after: 'any' | 'category' | 'measure' | 'value' | 'number' }
   /** A verb that only relates things: "belongs", "produced". */
-  | { kind: 'relating'; neutral: boolean; namesRole?: boolean; isGerund?: boolean; form: 'base' | 'present' | 'participle' }
+  | {
+      kind: 'relating';
+      neutral: boolean;
+      namesRole?: boolean;
+      isGerund?: boolean;
+      form: 'base' | 'present' | 'participle';
+    }
   | { kind: 'frame'; frame: Frame; args: Record<string, unknown> }
   | { kind: 'unknown' };
 
@@ -154,7 +187,16 @@ export function leads(item: Pick<Item, 'lead'> | undefined, ...links: Link[]): b
 
 /** Nothing but an article or a possessive stands between this item and the one before. */
 export function isTight(item: Item): boolean {
-  return item.lead.every((link) => link === 'article' || link === 'owns' || link === 'all' || link === 'some' || link === 'own' || link === 'their' || link === 'refer');
+  return item.lead.every(
+    (link) =>
+      link === 'article' ||
+      link === 'owns' ||
+      link === 'all' ||
+      link === 'some' ||
+      link === 'own' ||
+      link === 'their' ||
+      link === 'refer',
+  );
 }
 
 /** This item goes on with the phrase before it, rather than starting another. */

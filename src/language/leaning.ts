@@ -12,15 +12,42 @@ export function leansOnLast(words: Item[], fragments: Item[], scene: Scene): boo
   const [first] = fragments;
   const asked = fragments.filter(isAskedFor);
   if (scene.borrowed || cues.has('instead') || cues.has('remove') || pointsBack(words, scene)) return true;
-  if (fragments.some((item, at) => item.kind === 'position' && fragments[at + 1]?.kind === 'entity') && !cues.has('only')) return false;
-  if (leads(first, 'also', 'versus') || trailing.includes('also') || (first?.lead[0] === 'with' && first.kind === 'term' && !isAggregated(first.expr))) return true;
-  if (leads(first, 'split') && asked.length <= 1 && !(fragments.length > 1 && fragments.some(({ kind }) => kind === 'term'))) return true;
+  if (
+    fragments.some((item, at) => item.kind === 'position' && fragments[at + 1]?.kind === 'entity') &&
+    !cues.has('only')
+  )
+    return false;
+  if (
+    leads(first, 'also', 'versus') ||
+    trailing.includes('also') ||
+    (first?.lead[0] === 'with' && first.kind === 'term' && !isAggregated(first.expr))
+  )
+    return true;
+  if (
+    leads(first, 'split') &&
+    asked.length <= 1 &&
+    !(fragments.length > 1 && fragments.some(({ kind }) => kind === 'term'))
+  )
+    return true;
   if (leads(first, 'whatAbout', 'and') || trailing.includes('whatAbout')) {
-    const isWhole = asked.length > 0 && leads(first, 'which', 'show', 'list') && fragments.length > asked.length + Number(first?.kind === 'sort');
+    const isWhole =
+      asked.length > 0 &&
+      leads(first, 'which', 'show', 'list') &&
+      fragments.length > asked.length + Number(first?.kind === 'sort');
     return !isWhole;
   }
-  if (cues.has('only') && (leads(first, 'only') || fragments.length === 1 || (trailing.includes('only') && asked.every(({ kind }) => kind === 'entity')))) return true;
-  return isLoneColumn(fragments) || ranksLastGroups(fragments, scene) || (asked.length === 0 && !standsWithoutAsking(fragments));
+  if (
+    cues.has('only') &&
+    (leads(first, 'only') ||
+      fragments.length === 1 ||
+      (trailing.includes('only') && asked.every(({ kind }) => kind === 'entity')))
+  )
+    return true;
+  return (
+    isLoneColumn(fragments) ||
+    ranksLastGroups(fragments, scene) ||
+    (asked.length === 0 && !standsWithoutAsking(fragments))
+  );
 }
 
 function isNamed(item: Item): boolean {
@@ -31,7 +58,7 @@ function isNamed(item: Item): boolean {
 function isAskedFor(item: Item): boolean {
   if (item.kind === 'term' && isNamed(item) && isAggregated(item.expr) && !leads(item, 'by', 'split')) return true;
   if (!isNamed(item) || leads(item, 'by', 'each', 'per', 'across', 'split')) return false;
-  if (item.kind === 'term' && ( leads(item, 'verb') && leads(item, 'which', 'howMuch'))) return true;
+  if (item.kind === 'term' && leads(item, 'verb') && leads(item, 'which', 'howMuch')) return true;
   return !leads(item, 'of', 'in', 'from', 'with', 'verb', 'to') && !('verbal' in item && item.verbal);
 }
 
@@ -45,12 +72,22 @@ function pointsBack(words: Item[], { trailing }: Scene): boolean {
     const isSecondClause = words.slice(1, at + 1).some((other) => leads(other, 'and', 'comma', 'stop', 'that'));
     const noun = 'kind' in item && isNoun(item) && item.kind !== 'ask' && !item.verbal ? item : undefined;
     if (leads(item, 'there')) return !leads(item, 'is');
-    if (leads(item, 'them')) return isOpening || (things < 2 && !isDescribed && (!isSecondClause || (things === 0 && at === words.length)));
-    if (leads(item, 'their')) return isOpening || (things === 0 && !isSecondClause && before.length === 1 && leads(item, 'of'));
-    if (leads(item, 'refer')) return isOpening || (things === 0 && !isDescribed && !leads(item, 'that', 'than', 'versus'));
-    if (at === words.length) return (leads(item, 'it') && !(leads(item, 'in') && (things > 0 || isDescribed)) && things < 2) || (leads(item, 'each') && before.filter(isNamed).length < 2);
+    if (leads(item, 'them'))
+      return isOpening || (things < 2 && !isDescribed && (!isSecondClause || (things === 0 && at === words.length)));
+    if (leads(item, 'their'))
+      return isOpening || (things === 0 && !isSecondClause && before.length === 1 && leads(item, 'of'));
+    if (leads(item, 'refer'))
+      return isOpening || (things === 0 && !isDescribed && !leads(item, 'that', 'than', 'versus'));
+    if (at === words.length)
+      return (
+        (leads(item, 'it') && !(leads(item, 'in') && (things > 0 || isDescribed)) && things < 2) ||
+        (leads(item, 'each') && before.filter(isNamed).length < 2)
+      );
     if (!leads(item, 'it')) return false;
-    const isThatOne = noun !== undefined && item.lead.at(-1) === 'it' && (leads(item, 'in', 'of', 'does', 'from', 'with', 'is') || !leads(item, 'that'));
+    const isThatOne =
+      noun !== undefined &&
+      item.lead.at(-1) === 'it' &&
+      (leads(item, 'in', 'of', 'does', 'from', 'with', 'is') || !leads(item, 'that'));
     return at === 0 || isThatOne || (isOpening && !leads(item, 'that'));
   });
 }
@@ -58,19 +95,42 @@ function pointsBack(words: Item[], { trailing }: Scene): boolean {
 /** "the operator?" or "in which cities?" says nothing by itself. */
 function isLoneColumn(fragments: Item[]): boolean {
   const [only, another] = fragments.filter(({ kind }) => kind !== 'ask');
-  return only?.kind === 'term' && !another && !isAggregated(only.expr) && !only.modifiers && !leads(only, 'show', 'list') && !(leads(only, 'is') && only.plural);
+  return (
+    only?.kind === 'term' &&
+    !another &&
+    !isAggregated(only.expr) &&
+    !only.modifiers &&
+    !leads(only, 'show', 'list') &&
+    !(leads(only, 'is') && only.plural)
+  );
 }
 
 /** "which class has most?" ranks the last answer's groups by its figure. */
 function ranksLastGroups(fragments: Item[], { previous }: Scene): boolean {
-  const isGroup = (item: Item): boolean => previous?.groups.some(({ expr, table }) => (item.kind === 'term' ? same(expr, item.expr) : item.kind === 'entity' && table === item.table)) === true;
-  return fragments.length === 2 && fragments.some(isGroup) && fragments.some((item) => item.kind === 'extreme' && (!item.by || same(item.by, countRows())));
+  const isGroup = (item: Item): boolean =>
+    previous?.groups.some(({ expr, table }) =>
+      item.kind === 'term' ? same(expr, item.expr) : item.kind === 'entity' && table === item.table,
+    ) === true;
+  return (
+    fragments.length === 2 &&
+    fragments.some(isGroup) &&
+    fragments.some((item) => item.kind === 'extreme' && (!item.by || same(item.by, countRows())))
+  );
 }
 
 /** "who earns the most?" and "in the orders, …" are whole questions though they ask for no column. */
 function standsWithoutAsking(fragments: Item[]): boolean {
   const [first] = fragments;
-  if (fragments.some(({ kind }) => kind === 'ask') && !leads(first, 'which') && fragments.some((item) => item.kind === 'extreme' && item.by && !same(item.by, countRows()))) return true;
-  const opensAsEdit = leads(first, 'by', 'per', 'each', 'split') || first?.kind === 'sort' || first?.kind === 'condition' || (first?.kind === 'term' && !isNamed(first));
+  if (
+    fragments.some(({ kind }) => kind === 'ask') &&
+    !leads(first, 'which') &&
+    fragments.some((item) => item.kind === 'extreme' && item.by && !same(item.by, countRows()))
+  )
+    return true;
+  const opensAsEdit =
+    leads(first, 'by', 'per', 'each', 'split') ||
+    first?.kind === 'sort' ||
+    first?.kind === 'condition' ||
+    (first?.kind === 'term' && !isNamed(first));
   return fragments.length > 1 && !opensAsEdit && fragments.some((item) => item.kind === 'entity' && !item.unnamed);
 }

@@ -36,7 +36,15 @@ export type Planner = {
 };
 
 /** Turns questions about one catalog into tool calls. Pure: no clock, no data, no network. */
-export function createPlanner({ catalog, frames, joins = [] }: { catalog: Catalog; frames: Frame[]; joins?: Relationship[] }): Planner {
+export function createPlanner({
+  catalog,
+  frames,
+  joins = [],
+}: {
+  catalog: Catalog;
+  frames: Frame[];
+  joins?: Relationship[];
+}): Planner {
   const lexicon = new Lexicon(catalog, frames, joins);
   return {
     lexicon,
@@ -62,7 +70,8 @@ export function createPlanner({ catalog, frames, joins = [] }: { catalog: Catalo
 function teach(teaching: Teaching, definitions: Definitions): Verdict | undefined {
   const { lessons, setting } = definitions;
   const say = MESSAGES[setting.language];
-  if (teaching.act === 'list') return { outcome: 'chat', text: say.lessons(lessons.map(({ phrase, meaning }) => [phrase, meaning])) };
+  if (teaching.act === 'list')
+    return { outcome: 'chat', text: say.lessons(lessons.map(({ phrase, meaning }) => [phrase, meaning])) };
   const { phrase } = teaching;
   const others = lessons.filter((lesson) => keyOfPhrase(lesson.phrase) !== keyOfPhrase(phrase));
   // "forget the region filter" edits the last question.
@@ -72,5 +81,9 @@ function teach(teaching: Teaching, definitions: Definitions): Verdict | undefine
   const [table] = tablesOf(items);
   if (table === undefined) return { outcome: 'decline', text: say.notLearned(meaning) };
   const isFormula = nodesOf(items).some(({ kind }) => kind === 'arithmetic' || kind === 'aggregate');
-  return { outcome: 'learn', text: say.learned(phrase, meaning), lesson: { kind: isFormula ? 'metric' : 'synonym', table, phrase, meaning } };
+  return {
+    outcome: 'learn',
+    text: say.learned(phrase, meaning),
+    lesson: { kind: isFormula ? 'metric' : 'synonym', table, phrase, meaning },
+  };
 }

@@ -9,17 +9,24 @@ import { gather } from './assembly/gather.ts';
 import { settle } from './assembly/settle.ts';
 import { compose } from './compose.ts';
 import { nodesOf, same } from './expressions.ts';
-import { leansOnLast } from './leaning.ts';
 import { applyFollowUp } from './follow-up.ts';
 import { giveUp, Impasse, type Obstacle, unplaced } from './impasse.ts';
 import type { Intent } from './intent.ts';
 import { type Item, type Link, leads } from './item.ts';
+import { leansOnLast } from './leaning.ts';
 import type { Schema } from './lexicon/schema.ts';
 import { type Remark, type Scene, setScene, tablesIn } from './scene.ts';
 import { bestPaths, itemsOf, type Path } from './tagging/beam.ts';
 import { type Lattice, UNKNOWN_COST } from './tagging/lattice.ts';
 
-export type Setting = { schema: Schema; calendar: Calendar; language: Language; joinChoices: ReadonlyMap<string, string>; previous?: Intent; isConfirmed?: boolean };
+export type Setting = {
+  schema: Schema;
+  calendar: Calendar;
+  language: Language;
+  joinChoices: ReadonlyMap<string, string>;
+  previous?: Intent;
+  isConfirmed?: boolean;
+};
 
 /** What became of one path through the lattice. */
 export type Reading = { path: Path; cost: number } & (
@@ -54,9 +61,15 @@ export function readAll(lattice: Lattice, setting: Setting): Reading[] {
     .sort((a, b) => b.floor - a.floor);
   let limit = Number.POSITIVE_INFINITY;
   while (true) {
-    const [floor, drafted] = [paths.at(-1)?.floor ?? Number.POSITIVE_INFINITY, drafts.at(-1)?.cost ?? Number.POSITIVE_INFINITY];
+    const [floor, drafted] = [
+      paths.at(-1)?.floor ?? Number.POSITIVE_INFINITY,
+      drafts.at(-1)?.cost ?? Number.POSITIVE_INFINITY,
+    ];
     if (Math.min(floor, drafted) >= limit) return readings.sort((a, b) => a.cost - b.cost);
-    const next = drafted <= floor ? assemble(drafts.pop() as Draft) : draft((paths.pop() as { path: Path }).path, lattice, setting);
+    const next =
+      drafted <= floor
+        ? assemble(drafts.pop() as Draft)
+        : draft((paths.pop() as { path: Path }).path, lattice, setting);
     if ('outcome' in next) {
       readings.push(next);
       limit = Math.min(limit, next.cost + (isDecisive(next) ? RIVALRY : MOST_STRAIN + MARGIN));
@@ -66,7 +79,11 @@ export function readAll(lattice: Lattice, setting: Setting): Reading[] {
 
 function mostBonus({ tags }: Path): number {
   const kinds = tags.flatMap(({ meanings }) => meanings.map(({ kind }) => kind));
-  const pairs = kinds.filter((kind, at) => kind === 'value' && [kinds[at - 1], kinds[at + 1]].some((other) => other === 'term' || other === 'not' || other === 'entity')).length;
+  const pairs = kinds.filter(
+    (kind, at) =>
+      kind === 'value' &&
+      [kinds[at - 1], kinds[at + 1]].some((other) => other === 'term' || other === 'not' || other === 'entity'),
+  ).length;
   const searches = kinds.includes('raw') || kinds.includes('quoted');
   return MOST_BONUS.rest + pairs * MOST_BONUS.value + (searches ? MOST_BONUS.text : 0);
 }
@@ -78,7 +95,8 @@ function draft(path: Path, lattice: Lattice, setting: Setting): Draft | Reading 
   const words = known.filter(({ kind }) => kind === 'unknown');
   if (words.length > 0) return { path, cost: path.cost, outcome: 'unknown', words };
   const isSmallTalk = cues.has('help') || cues.has('greeting') || cues.has('thanks');
-  if (known.length === 0 && (isSmallTalk || (!setting.previous && !cues.has('everything')))) return { path, cost: path.cost, outcome: 'chat', cues };
+  if (known.length === 0 && (isSmallTalk || (!setting.previous && !cues.has('everything'))))
+    return { path, cost: path.cost, outcome: 'chat', cues };
   const cost = path.cost - (tagged.length - known.length) * (UNKNOWN_COST - 1);
   try {
     refuseSkippedNouns(path, lattice);
@@ -89,8 +107,10 @@ function draft(path: Path, lattice: Lattice, setting: Setting): Draft | Reading 
       items = compose(known, scene);
     }
     // "the same station" compares two things, which only a group's own average does here.
-    const isSameUnused = cues.has('own') && !nodesOf(items).some(({ kind }) => kind === 'window' || kind === 'subquery');
-    if (!scene.previous && (isSameUnused || cues.has('remove') || trailing.includes('than') || trailing.includes('or'))) unplaced();
+    const isSameUnused =
+      cues.has('own') && !nodesOf(items).some(({ kind }) => kind === 'window' || kind === 'subquery');
+    if (!scene.previous && (isSameUnused || cues.has('remove') || trailing.includes('than') || trailing.includes('or')))
+      unplaced();
     return { path, cost: cost + scene.cost, items, scene: { ...scene, cost: 0, preference: 0 } };
   } catch (error) {
     return blocked(error, path, cost);
@@ -102,7 +122,16 @@ function assemble({ path, cost, items, scene }: Draft): Reading {
     const asked = gather(items, scene);
     const intent = scene.previous ? applyFollowUp(scene.previous, asked, scene) : asked;
     const call = intent.frame ? frameCall(intent, intent.frame, scene) : queryCall(intent, scene);
-    return { path, cost: cost + scene.cost, outcome: 'call', oddity: scene.cost - scene.preference, call, intent, followUp: scene.previous !== undefined, remarks: scene.remarks };
+    return {
+      path,
+      cost: cost + scene.cost,
+      outcome: 'call',
+      oddity: scene.cost - scene.preference,
+      call,
+      intent,
+      followUp: scene.previous !== undefined,
+      remarks: scene.remarks,
+    };
   } catch (error) {
     return blocked(error, path, Math.max(cost + scene.cost, isQuestion(error) ? 0 : path.cost));
   }
@@ -122,22 +151,61 @@ function blocked(error: unknown, path: Path, cost: number): Reading {
 function refuseSkippedNouns({ tags }: Path, { tokens }: Lattice): void {
   for (const [at, tag] of tags.entries()) {
     const before = tags[at - 1];
-    const needsNoun = before?.links.some((link) => /^(by|per|each|article|of|from|their)$/.test(link)) || /count|aggregate/.test(before?.meanings[0]?.kind ?? '');
-    const isLast = tags.slice(at + 1).every(({ links, meanings }) => meanings.length === 0 && (links.length === 0 || links.includes('stop')));
-    const dangles = isLast && tag.links.some((link) => link === 'per' || link === 'by') && before?.meanings[0]?.kind !== 'relating' && !(before?.meanings[0] && 'verbal' in before.meanings[0] && before.meanings[0].verbal);
-    const isLooseParticle = tag.links.includes('particle') && !tags.slice(Math.max(0, at - 3), at).some(({ links, meanings: [meaning] }) => links.some((link) => /show|split|list|only|instead|also|remove|is/.test(link)) || /relating|aggregate|count|not|chart|sort/.test(meaning?.kind ?? '') || (meaning && 'verbal' in meaning && meaning.verbal));
-    if ((needsNoun && tag.links.includes('show') && !tag.links.includes('is') && !before?.links.includes('it')) || dangles || isLooseParticle) giveUp({ why: 'unplaced', isUnknown: !dangles, at: { start: tokens[tag.from]?.start ?? 0, end: tokens.at(dangles ? -1 : tag.to - 1)?.end ?? 0 } });
+    const needsNoun =
+      before?.links.some((link) => /^(by|per|each|article|of|from|their)$/.test(link)) ||
+      /count|aggregate/.test(before?.meanings[0]?.kind ?? '');
+    const isLast = tags
+      .slice(at + 1)
+      .every(({ links, meanings }) => meanings.length === 0 && (links.length === 0 || links.includes('stop')));
+    const dangles =
+      isLast &&
+      tag.links.some((link) => link === 'per' || link === 'by') &&
+      before?.meanings[0]?.kind !== 'relating' &&
+      !(before?.meanings[0] && 'verbal' in before.meanings[0] && before.meanings[0].verbal);
+    const isLooseParticle =
+      tag.links.includes('particle') &&
+      !tags
+        .slice(Math.max(0, at - 3), at)
+        .some(
+          ({ links, meanings: [meaning] }) =>
+            links.some((link) => /show|split|list|only|instead|also|remove|is/.test(link)) ||
+            /relating|aggregate|count|not|chart|sort/.test(meaning?.kind ?? '') ||
+            (meaning && 'verbal' in meaning && meaning.verbal),
+        );
+    if (
+      (needsNoun && tag.links.includes('show') && !tag.links.includes('is') && !before?.links.includes('it')) ||
+      dangles ||
+      isLooseParticle
+    )
+      giveUp({
+        why: 'unplaced',
+        isUnknown: !dangles,
+        at: { start: tokens[tag.from]?.start ?? 0, end: tokens.at(dangles ? -1 : tag.to - 1)?.end ?? 0 },
+      });
   }
 }
 
 function queryCall(intent: Intent, scene: Scene): ToolCall {
   const settled = settle(intent, scene);
   const query = buildQuery(settled, scene);
-  const { fields } = planQuery(query, { catalog: scene.schema.catalog, calendar: scene.calendar, language: scene.language });
-  const isField = (value: unknown): boolean => typeof value !== 'object' || fields.some(({ expr }) => same(expr, value));
-  const chart = settled.chart && Object.fromEntries(Object.entries(settled.chart).filter(([, value]) => value !== undefined && isField(value)));
+  const { fields } = planQuery(query, {
+    catalog: scene.schema.catalog,
+    calendar: scene.calendar,
+    language: scene.language,
+  });
+  const isField = (value: unknown): boolean =>
+    typeof value !== 'object' || fields.some(({ expr }) => same(expr, value));
+  const chart =
+    settled.chart &&
+    Object.fromEntries(Object.entries(settled.chart).filter(([, value]) => value !== undefined && isField(value)));
   // "how many in each" with nothing to go by has lost its groups somewhere.
-  if (scene.trailing.includes('each') && fields.every(({ kind }) => kind === 'measure') && typeof query.from === 'string' && !fields.some(({ expr }) => expr.kind === 'aggregate' && expr.fn === 'mean')) unplaced();
+  if (
+    scene.trailing.includes('each') &&
+    fields.every(({ kind }) => kind === 'measure') &&
+    typeof query.from === 'string' &&
+    !fields.some(({ expr }) => expr.kind === 'aggregate' && expr.fn === 'mean')
+  )
+    unplaced();
   const dimensions = fields.filter(({ kind, hidden }) => kind === 'dimension' && !hidden);
   const pivot = settled.pivot ? (dimensions.length > 1 ? dimensions.at(-1)?.expr : unplaced()) : undefined;
   return { tool: QUERY_TOOL, args: { query, ...(chart && { chart }), ...(pivot && { pivot }) } };
@@ -145,10 +213,23 @@ function queryCall(intent: Intent, scene: Scene): ToolCall {
 
 /** In "total GDP (population times GDP per capita)" the formula says what the unknown words before it mean. */
 function withoutGlossedWords(items: Item[]): Item[] {
-  const gloss = items.findIndex((item) => leads(item, 'gloss', 'comma') || (item.kind === 'bracket' && item.side === 'open'));
+  const gloss = items.findIndex(
+    (item) => leads(item, 'gloss', 'comma') || (item.kind === 'bracket' && item.side === 'open'),
+  );
   const first = items.findIndex(({ kind }) => kind === 'unknown');
-  if (first < 0 || gloss < first || !items.slice(gloss).some(({ kind }) => kind === 'operator') || items.slice(gloss).filter(({ kind }) => kind === 'term').length < 2) return items;
+  if (
+    first < 0 ||
+    gloss < first ||
+    !items.slice(gloss).some(({ kind }) => kind === 'operator') ||
+    items.slice(gloss).filter(({ kind }) => kind === 'term').length < 2
+  )
+    return items;
   const end = items.findIndex((item, at) => at > first && (item.kind !== 'unknown' || item.lead.length > 0));
-  const isTheFigure = !leads(items[first], 'by', 'each', 'per', 'in', 'from', 'with', 'that') && !(items[end]?.lead.length === 0 && ['entity', 'value'].includes(items[end]?.kind ?? '')) && !items.slice(0, gloss).some((item, at) => item.kind === 'term' && (at === end || at < first) && item.lead.length === 0);
+  const isTheFigure =
+    !leads(items[first], 'by', 'each', 'per', 'in', 'from', 'with', 'that') &&
+    !(items[end]?.lead.length === 0 && ['entity', 'value'].includes(items[end]?.kind ?? '')) &&
+    !items
+      .slice(0, gloss)
+      .some((item, at) => item.kind === 'term' && (at === end || at < first) && item.lead.length === 0);
   return isTheFigure ? items.toSpliced(first, end - first) : items;
 }

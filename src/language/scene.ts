@@ -46,28 +46,64 @@ const COST_OF_DISTANT_TIME = 0.3;
 
 export function tablesIn(intent: Intent): string[] {
   const nouns = [...intent.outputs, ...intent.groups].flatMap(({ table }) => table ?? []);
-  return [...new Set([...nouns, ...tablesOf([intent.outputs, intent.groups, intent.filters, intent.share?.part, intent.ranking?.by]), ...intent.mentions])];
+  return [
+    ...new Set([
+      ...nouns,
+      ...tablesOf([intent.outputs, intent.groups, intent.filters, intent.share?.part, intent.ranking?.by]),
+      ...intent.mentions,
+    ]),
+  ];
 }
 
-export function setScene(items: Item[], known: Pick<Scene, 'schema' | 'calendar' | 'language' | 'joinChoices' | 'cues' | 'trailing' | 'previous'>): Scene {
+export function setScene(
+  items: Item[],
+  known: Pick<Scene, 'schema' | 'calendar' | 'language' | 'joinChoices' | 'cues' | 'trailing' | 'previous'>,
+): Scene {
   const { schema, previous } = known;
   const own = tablesOf(items);
   const named = [...new Set([...own, ...(previous ? tablesIn(previous) : [])])];
   const unions = schema.tables.filter(({ unionOf }) => unionOf?.length === schema.tables.length - 1);
-  const between = named.slice(1).flatMap((table) => shortestPaths(schema.relationships, named[0] ?? '', table)[0] ?? []).map(({ from }) => from.table);
+  const between = named
+    .slice(1)
+    .flatMap((table) => shortestPaths(schema.relationships, named[0] ?? '', table)[0] ?? [])
+    .map(({ from }) => from.table);
   const tables = named.length ? named : (schema.tables.length === 1 ? schema.tables : unions).map(({ name }) => name);
-  const measured = items.flatMap((item) => (item.kind === 'term' && isMeasure(schema, item.expr) ? tablesOf(item.expr) : []));
+  const measured = items.flatMap((item) =>
+    item.kind === 'term' && isMeasure(schema, item.expr) ? tablesOf(item.expr) : [],
+  );
   const finest = (table: string): number => tables.filter((other) => schema.determines(table, other)).length;
-  const ranked = tables.toSorted((a, b) => finest(b) - finest(a) || Number(measured.includes(b)) - Number(measured.includes(a)));
-  const times = unique(items.flatMap((item) => (item.kind === 'term' && item.expr.kind === 'column' && isTime(schema, item.expr) ? [item.expr] : [])));
+  const ranked = tables.toSorted(
+    (a, b) => finest(b) - finest(a) || Number(measured.includes(b)) - Number(measured.includes(a)),
+  );
+  const times = unique(
+    items.flatMap((item) =>
+      item.kind === 'term' && item.expr.kind === 'column' && isTime(schema, item.expr) ? [item.expr] : [],
+    ),
+  );
   // The purchases between customers and products are what a period is about.
   const links = between.filter((table) => !tables.includes(table) && traitsOf(schema, table).time);
-  const nearby = [...links, ...ranked, ...ranked.flatMap((table) => schema.relationshipsOf(table).map(({ from, to }) => (from.table === table ? to.table : from.table)))];
+  const nearby = [
+    ...links,
+    ...ranked,
+    ...ranked.flatMap((table) =>
+      schema.relationshipsOf(table).map(({ from, to }) => (from.table === table ? to.table : from.table)),
+    ),
+  ];
   const dated = unique(nearby).flatMap((table) => traitsOf(schema, table).time ?? []);
-  const usual = previous?.time ?? ([...links, ...ranked].some((table) => table === dated[0]?.table) || dated.length === 1 ? dated[0] : undefined);
-  const timed = items.some(({ kind }) => kind === 'duration') || times.length > 1 || items.some((item) => item.kind === 'term' && item.lead.includes('to') && isTime(schema, item.expr));
+  const usual =
+    previous?.time ??
+    ([...links, ...ranked].some((table) => table === dated[0]?.table) || dated.length === 1 ? dated[0] : undefined);
+  const timed =
+    items.some(({ kind }) => kind === 'duration') ||
+    times.length > 1 ||
+    items.some((item) => item.kind === 'term' && item.lead.includes('to') && isTime(schema, item.expr));
   // A date that is only asked for, as in "the end date of orders from 2020", is not the one that the period is about.
-  const verbal = items.find((item) => item.kind === 'term' && isTime(schema, item.expr) && (item.verbal || item.lead.includes('by') || item.lead.includes('each')));
+  const verbal = items.find(
+    (item) =>
+      item.kind === 'term' &&
+      isTime(schema, item.expr) &&
+      (item.verbal || item.lead.includes('by') || item.lead.includes('each')),
+  );
   const hinted = verbal?.kind === 'term' && verbal.expr.kind === 'column' && !timed ? verbal.expr : undefined;
   return {
     ...known,
@@ -76,7 +112,9 @@ export function setScene(items: Item[], known: Pick<Scene, 'schema' | 'calendar'
     time: hinted ?? usual ?? times[0],
     span: spanOf(schema, times, usual),
     isChart: items.some(({ kind }) => kind === 'chart' || kind === 'channel' || kind === 'against'),
-    countsEvents: items.some(({ kind }) => kind === 'times' || kind === 'multiple') && items.some((item) => item.kind === 'relating' && item.form === 'participle' && item.lead.includes('is')),
+    countsEvents:
+      items.some(({ kind }) => kind === 'times' || kind === 'multiple') &&
+      items.some((item) => item.kind === 'relating' && item.form === 'participle'),
     cost: 0,
     preference: 0,
     remarks: [],
@@ -90,10 +128,19 @@ export function timeOf(scene: Scene): ColumnExpr {
 
 function spanOf(schema: Schema, mentioned: ColumnExpr[], usual: ColumnExpr | undefined): Scene['span'] {
   const isMoment = (column: ColumnExpr): boolean => /date|timestamp/.test(schema.column(column)?.type ?? '');
-  const all = usual ? schema.table(usual.table).columns.map(({ name }) => columnExpr(usual.table, name)).filter(isMoment) : [];
-  const ends = unique([...mentioned, ...(usual ? [usual] : []), ...(all.length === 2 ? all : [])].filter(isMoment)).slice(0, 2);
+  const all = usual
+    ? schema
+        .table(usual.table)
+        .columns.map(({ name }) => columnExpr(usual.table, name))
+        .filter(isMoment)
+    : [];
+  const ends = unique(
+    [...mentioned, ...(usual ? [usual] : []), ...(all.length === 2 ? all : [])].filter(isMoment),
+  ).slice(0, 2);
   const [from, to] = ends.toSorted((a, b) => {
-    const [first, second] = [a, b].map((column) => `${schema.column(column)?.stats.min}${schema.column(column)?.stats.max}`);
+    const [first, second] = [a, b].map(
+      (column) => `${schema.column(column)?.stats.min}${schema.column(column)?.stats.max}`,
+    );
     return String(first) < String(second) ? -1 : 1;
   });
   return from && to ? { from, to } : undefined;

@@ -10,13 +10,17 @@ export function hasChinese(text: string): boolean {
 }
 
 export function normalise(text: string): string {
-  return text.normalize('NFKC').replace(/[‘’`´]/g, "'").trim();
+  return text
+    .normalize('NFKC')
+    .replace(/[‘’`´]/g, "'")
+    .trim();
 }
 
 export function tokenise(text: string): Token[] {
   const tokens: Token[] = [];
   for (const { 0: word, index: start } of text.matchAll(TOKEN)) {
-    const joinsWords = word === '-' && /[\p{L}\p{N}]/u.test(text[start - 1] ?? '') && /\p{L}/u.test(text[start + 1] ?? '');
+    const joinsWords =
+      word === '-' && /[\p{L}\p{N}]/u.test(text[start - 1] ?? '') && /\p{L}/u.test(text[start + 1] ?? '');
     if (joinsWords) continue;
     tokens.push({ text: word, lower: fold(word), start, end: start + word.length, isWord: WORD.test(word) });
   }
@@ -26,7 +30,12 @@ export function tokenise(text: string): Token[] {
 /** Lower case without accents. */
 export function fold(text: string): string {
   const lower = text.toLowerCase();
-  return /[À-ɏ]/.test(lower) ? lower.normalize('NFD').replace(/[\u0300-\u036f]/g, '').normalize('NFC') : lower;
+  return /[À-ɏ]/.test(lower)
+    ? lower
+        .normalize('NFD')
+        .replace(/[\u0300-\u036f]/g, '')
+        .normalize('NFC')
+    : lower;
 }
 
 /** What stays of a name or a value when case, spacing and punctuation are ignored. */
@@ -36,7 +45,10 @@ export function squash(text: string): string {
 
 /** Joins words as the word tables write them: spaces, except beside Chinese. */
 export function joinWords(words: string[]): string {
-  return words.reduce((phrase, word) => (!phrase || (HAN.test(word) && HAN.test(phrase.slice(-1))) ? phrase + word : `${phrase} ${word}`), '');
+  return words.reduce(
+    (phrase, word) => (!phrase || (HAN.test(word) && HAN.test(phrase.slice(-1))) ? phrase + word : `${phrase} ${word}`),
+    '',
+  );
 }
 
 export function wordsOf(phrase: string): string[] {

@@ -6,7 +6,14 @@ import type { Intent } from './intent.ts';
 export type DateOrder = { column: ColumnExpr; order: 'dmy' | 'mdy' };
 
 /** One option of a question back: its words, the question that it completes, and what picking it settles. */
-export type Choice = { shown: string; label: string; question: string; lesson?: Lesson; dateOrder?: DateOrder; confirms?: boolean };
+export type Choice = {
+  shown: string;
+  label: string;
+  question: string;
+  lesson?: Lesson;
+  dateOrder?: DateOrder;
+  confirms?: boolean;
+};
 
 export type Verdict =
   /** `ifEmpty` is the question back to put instead, should a doubtful plan find nothing. */

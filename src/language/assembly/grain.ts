@@ -14,7 +14,12 @@ export function homeOf(noun: Noun): string | undefined {
 export function picksOneRow(schema: Schema, nouns: (Noun | undefined)[], table: string | undefined): boolean {
   return nouns.some((noun) => {
     const home = noun && homeOf(noun);
-    return home !== undefined && table !== undefined && (!noun?.expr || namesRows(schema, noun.expr)) && schema.determines(home, table);
+    return (
+      home !== undefined &&
+      table !== undefined &&
+      (!noun?.expr || namesRows(schema, noun.expr)) &&
+      schema.determines(home, table)
+    );
   });
 }
 
@@ -28,7 +33,10 @@ export function keyOf(schema: Schema, noun: Noun): Expr {
 
 export function allColumns(schema: Schema, table: string): Field[] {
   const virtual: Column[] = schema.longViews.get(table)?.columns ?? [];
-  return schema.table(table).columns.filter((column) => !virtual.includes(column)).map(({ name }) => ({ expr: columnExpr(table, name) }));
+  return schema
+    .table(table)
+    .columns.filter((column) => !virtual.includes(column))
+    .map(({ name }) => ({ expr: columnExpr(table, name) }));
 }
 
 /** How a table's rows appear among other fields: by name, and by key so that namesakes stay apart. */

@@ -3,11 +3,11 @@ import type { ColumnExpr } from '../../protocol/query.ts';
 import type { Frame } from '../../protocol/tool-call.ts';
 import { wordsOf } from '../tokens.ts';
 import { grammarBook, neutralVerbs, PhraseBook, phraseKey, relatingVerbs } from '../words/phrase-book.ts';
+import { aliasGroupsOf } from './aliases.ts';
 import { NameIndex } from './name-index.ts';
 import { isInThesaurus } from './paraphrases.ts';
 import { columnExpr, Schema } from './schema.ts';
 import { correctSpelling } from './spelling.ts';
-import { aliasGroupsOf } from './aliases.ts';
 import { ValueIndex } from './value-index.ts';
 import { baseForms, isCommonWord, listedWords } from './word-forms.ts';
 
@@ -42,7 +42,11 @@ export class Lexicon {
   columnsFor(concept: string): ConceptColumn[] {
     let columns = this.concepts.get(concept);
     if (!columns) {
-      columns = this.names.lookUp(wordsOf(concept)).flatMap(({ table, column, cost }) => (column === undefined || cost > 1.2 ? [] : [{ column: columnExpr(table, column), cost }]));
+      columns = this.names
+        .lookUp(wordsOf(concept))
+        .flatMap(({ table, column, cost }) =>
+          column === undefined || cost > 1.2 ? [] : [{ column: columnExpr(table, column), cost }],
+        );
       this.concepts.set(concept, columns);
     }
     return columns;
@@ -50,13 +54,33 @@ export class Lexicon {
 
   /** The word meant, when this one is no word at all and is a slip away from a known one. */
   correct(word: string, isLowerCase: boolean): string | undefined {
-    if (word.length < 2 || (word.length < 5 && !isLowerCase) || isCommonWord(word) || this.names.knows(word) || this.values.knows(word)) return undefined;
+    if (
+      word.length < 2 ||
+      (word.length < 5 && !isLowerCase) ||
+      isCommonWord(word) ||
+      this.names.knows(word) ||
+      this.values.knows(word)
+    )
+      return undefined;
     grammarWords ??= wordsIn(grammarBook());
     this.triggerWords ??= wordsIn(this.triggers);
     const isVerb = baseForms(word).some((base) => neutralVerbs.has(base) || relatingVerbs.has(base));
-    if (isVerb || grammarWords.has(word) || this.triggerWords.has(word) || isInThesaurus(word) || aliasGroupsOf(word).length > 0) return undefined;
+    if (
+      isVerb ||
+      grammarWords.has(word) ||
+      this.triggerWords.has(word) ||
+      isInThesaurus(word) ||
+      aliasGroupsOf(word).length > 0
+    )
+      return undefined;
     // A word in capitals is a name, never a slip for grammar.
-    return correctSpelling(word, [[...this.names.vocabulary()], [...this.values.vocabulary()], ...(isLowerCase ? [grammarWords, this.triggerWords] : [])]) ?? (isLowerCase && word.length > 5 ? correctSpelling(word, [listedWords()]) : undefined);
+    return (
+      correctSpelling(word, [
+        [...this.names.vocabulary()],
+        [...this.values.vocabulary()],
+        ...(isLowerCase ? [grammarWords, this.triggerWords] : []),
+      ]) ?? (isLowerCase && word.length > 5 ? correctSpelling(word, [listedWords()]) : undefined)
+    );
   }
 }
 

@@ -17,7 +17,9 @@ function synonymsOf(phrase: string): string[] {
     synonymGroups = new Map();
     for (const group of SYNONYMS) {
       for (const member of group) {
-        const key = /^[a-z]+$/.test(member) ? singular(member) : joinWords(wordsOf(phraseKey(member)).map(singular));
+        const key = /^[a-z]+$|^[一-龥]+$/.test(member)
+          ? singular(member)
+          : joinWords(wordsOf(phraseKey(member)).map(singular));
         push(synonymGroups, key, group);
       }
     }
@@ -29,12 +31,14 @@ export function paraphrasesOf(words: string[]): Paraphrase[] {
   const [first = '', ...rest] = words;
   const found = new Map<string, Paraphrase>();
   const add = (phrase: string, cost: number, loose?: boolean): void => {
-    if (cost < (found.get(phrase)?.cost ?? Number.POSITIVE_INFINITY)) found.set(phrase, { words: wordsOf(phrase).map(singular), cost, loose });
+    if (cost < (found.get(phrase)?.cost ?? Number.POSITIVE_INFINITY))
+      found.set(phrase, { words: wordsOf(phrase).map(singular), cost, loose });
   };
   const phrase = joinWords(words.map(singular));
   if (words.length === 1) add(first, 0);
   if (words.length === 1 && /[a-z]\d|\d[a-z]/.test(first)) add(rawWords(first).join(' '), 0.01);
-  if (words.length === 2 && /^[a-z]+$/.test(words.join(''))) for (const base of baseForms(first)) add(base + rest[0], COST.joined);
+  if (words.length === 2 && /^[a-z]+$/.test(words.join('')))
+    for (const base of baseForms(first)) add(base + rest[0], COST.joined);
   for (const expansion of new Set([...expansionsOf(joinWords(words)), ...expansionsOf(phrase)])) {
     add(expansion, COST.abbreviation);
     for (const synonym of synonymsOf(expansion)) add(synonym, COST.abbreviation + COST.synonym);
@@ -43,11 +47,13 @@ export function paraphrasesOf(words: string[]): Paraphrase[] {
   for (const base of baseForms(first)) {
     const key = joinWords([base, ...rest]);
     const related = Object.hasOwn(RELATED, key) ? (RELATED[key] ?? []) : [];
-    for (const [rank, concept] of related.entries()) add(concept, COST.related + Math.min(rank, 4) * COST.eachRelatedRank, true);
+    for (const [rank, concept] of related.entries())
+      add(concept, COST.related + Math.min(rank, 4) * COST.eachRelatedRank, true);
   }
   // A Chinese word reaches a Chinese name by way of the English concept that both stand for.
   for (const [concept, { cost, loose }] of hasChinese(first) ? [...found] : []) {
-    if (!hasChinese(concept)) for (const synonym of synonymsOf(concept).filter(hasChinese)) add(synonym, cost + COST.translated, loose);
+    if (!hasChinese(concept))
+      for (const synonym of synonymsOf(concept).filter(hasChinese)) add(synonym, cost + COST.translated, loose);
   }
   return [...found.values()];
 }

@@ -34,7 +34,10 @@ export class Schema {
     const taught = taughtJoins.filter(({ from, to }) => this.byName.has(from.table) && this.byName.has(to.table));
     const pair = ({ from, to }: Relationship): string => [from.table, to.table].sort().join('\0');
     const overruled = new Set(taught.map(pair));
-    this.relationships = [...taught, ...catalog.relationships.filter((relationship) => !overruled.has(pair(relationship)))];
+    this.relationships = [
+      ...taught,
+      ...catalog.relationships.filter((relationship) => !overruled.has(pair(relationship))),
+    ];
     for (const relationship of this.relationships) {
       for (const table of new Set([relationship.from.table, relationship.to.table])) {
         this.edges.set(table, [...this.relationshipsOf(table), relationship]);
@@ -72,7 +75,9 @@ export class Schema {
   /** The relationship that this column starts, if it is a foreign key. */
   referenceOf(expr: Expr): Relationship | undefined {
     if (expr.kind !== 'column') return undefined;
-    return this.relationshipsOf(expr.table).find(({ from }) => from.table === expr.table && from.columns.length === 1 && from.columns[0] === expr.column);
+    return this.relationshipsOf(expr.table).find(
+      ({ from }) => from.table === expr.table && from.columns.length === 1 && from.columns[0] === expr.column,
+    );
   }
 
   /** The number of joins between two tables; Infinity when nothing connects them. */
@@ -106,7 +111,12 @@ export class Schema {
     steps = new Map([[start, 0]]);
     for (const [table, distance] of steps) {
       for (const { from, to } of this.relationshipsOf(table)) {
-        const next = from.table === table ? to.table : mode === 'any' || (mode === 'toOne' && this.isOneToOne(from)) ? from.table : undefined;
+        const next =
+          from.table === table
+            ? to.table
+            : mode === 'any' || (mode === 'toOne' && this.isOneToOne(from))
+              ? from.table
+              : undefined;
         if (next !== undefined && !steps.has(next)) steps.set(next, distance + 1);
       }
     }

@@ -16,7 +16,11 @@ export function correctSpelling(word: string, vocabularies: Iterable<string>[]):
   let best: { words: Set<string>; slips: number; vocabulary: Iterable<string> } | undefined;
   for (const vocabulary of vocabularies) {
     for (const known of vocabulary) {
-      if (Math.abs(known.length - word.length) > 3 || (known[0] !== word[0] && (known[0] !== word[1] || known[1] !== word[0]))) continue;
+      if (
+        Math.abs(known.length - word.length) > 3 ||
+        (known[0] !== word[0] && (known[0] !== word[1] || known[1] !== word[0]))
+      )
+        continue;
       for (const [suffix, spelling] of spellings) {
         const stem = /^(ed|ing)$/.test(suffix) ? known.replace(/e$/, '') : known;
         const own = slipsBetween(spelling, stem);

@@ -1,6 +1,16 @@
 import type { Column } from '../../protocol/catalog.ts';
 import type { ColumnExpr, Expr } from '../../protocol/query.ts';
-import { CHINESE_ENDINGS, END_WORDS, HEADLINE_WORDS, ID_ENDINGS, LABEL_WORDS, MONEY_WORDS, PERSON_WORDS, PERSONAL_WORDS, START_WORDS } from '../words/column-names.ts';
+import {
+  CHINESE_ENDINGS,
+  END_WORDS,
+  HEADLINE_WORDS,
+  ID_ENDINGS,
+  LABEL_WORDS,
+  MONEY_WORDS,
+  PERSON_WORDS,
+  PERSONAL_WORDS,
+  START_WORDS,
+} from '../words/column-names.ts';
 import { columnExpr, type Schema } from './schema.ts';
 
 /** The columns that stand in when a question names a table but no column. No choice depends on column order. */
@@ -64,20 +74,36 @@ function findTraits(schema: Schema, name: string): Traits {
   const brevity = (column: Column): number => 1 / (1 + schema.words(column.name).length);
 
   const referenced = schema.relationshipsOf(name).find(({ to }) => to.table === name)?.to.columns;
-  const uniqueId = best((column) => (column.role === 'id' && isUnique(column) && !column.stats.missing && !schema.referenceOf(columnExpr(name, column.name)) ? 1 + Number(ownWord(column)) + Number(schema.mentions(column.name, ['id'])) + brevity(column) : 0));
+  const uniqueId = best((column) =>
+    column.role === 'id' &&
+    isUnique(column) &&
+    !column.stats.missing &&
+    !schema.referenceOf(columnExpr(name, column.name))
+      ? 1 + Number(ownWord(column)) + Number(schema.mentions(column.name, ['id'])) + brevity(column)
+      : 0,
+  );
   const keyNames = table.primaryKey?.length ? table.primaryKey : (referenced ?? (uniqueId ? [uniqueId.name] : []));
-  const keyWords = keyNames.length === 1 ? schema.words(String(keyNames[0]).replace(CHINESE_ENDINGS.id, (ending) => (ending === '单号' ? '单' : ''))) : [];
+  const keyWords =
+    keyNames.length === 1
+      ? schema.words(String(keyNames[0]).replace(CHINESE_ENDINGS.id, (ending) => (ending === '单号' ? '单' : '')))
+      : [];
   const rowName = keyWords.filter((word) => !ID_ENDINGS.has(word));
   const ownWords = [...tableWords, ...rowName];
 
-  const named = (...words: string[]): Column | undefined => best((column) => Number(schema.mentions(column.name, words) && schema.mentions(column.name, ['name'])));
-  const fullName = [named('first', 'given', 'personal'), named('last', 'family') ?? best((column) => Number(schema.mentions(column.name, ['surname'])))];
+  const named = (...words: string[]): Column | undefined =>
+    best((column) => Number(schema.mentions(column.name, words) && schema.mentions(column.name, ['name'])));
+  const fullName = [
+    named('first', 'given', 'personal'),
+    named('last', 'family') ?? best((column) => Number(schema.mentions(column.name, ['surname']))),
+  ];
   const label = best((column) => {
     if (column.type !== 'text' || column.role === 'flag') return 0;
     const spread = column.stats.distinct / Math.max(1, column.stats.present);
     const words = schema.words(column.name);
     const isName = schema.mentions(column.name, LABEL_WORDS) || /(名称|姓名|名字|标题)$/.test(column.name);
-    const isOwn = words.every((word) => LABEL_WORDS.has(word) || word.length === 1 || ownWords.some((own) => own.startsWith(word)));
+    const isOwn = words.every(
+      (word) => LABEL_WORDS.has(word) || word.length === 1 || ownWords.some((own) => own.startsWith(word)),
+    );
     if (isName && isOwn) return 4 + spread + Number(schema.mentions(column.name, ['name']));
     if (spread < 0.7 || column.role === 'id') return 0;
     return (isName ? 3 : isOwn ? 2.5 : ownWord(column, ownWords) ? 1.5 : keyNames.length ? 0 : 0.5) * spread;
@@ -86,13 +112,19 @@ function findTraits(schema: Schema, name: string): Traits {
   const time = best((column) => {
     if (column.role !== 'time' && !column.undecidedDate) return 0;
     const complete = column.stats.present / Math.max(1, column.stats.present + column.stats.missing);
-    const hints = 2 * Number(ownWord(column, ownWords)) + 2 * Number(schema.mentions(column.name, START_WORDS)) - 3 * Number(schema.mentions(column.name, END_WORDS));
+    const hints =
+      2 * Number(ownWord(column, ownWords)) +
+      2 * Number(schema.mentions(column.name, START_WORDS)) -
+      3 * Number(schema.mentions(column.name, END_WORDS));
     return 5 + hints + complete + brevity(column) + Number(column.type !== 'integer');
   });
   const headline = best((column) => {
     if (column.role !== 'measure' || column.aggregate !== 'sum') return 0;
     if (column.name === schema.longViews.get(name)?.unpivot.valueAs) return 100;
-    const place = HEADLINE_WORDS.findIndex((word) => schema.mentions(column.name, [word]) || (word === 'revenue' && /销售额|金额|收入|营业额/.test(column.name)));
+    const place = HEADLINE_WORDS.findIndex(
+      (word) =>
+        schema.mentions(column.name, [word]) || (word === 'revenue' && /销售额|金额|收入|营业额/.test(column.name)),
+    );
     return place < 0 ? 0 : HEADLINE_WORDS.length - place + brevity(column);
   });
 
@@ -104,7 +136,8 @@ function findTraits(schema: Schema, name: string): Traits {
     rowName: rowName.length ? rowName : undefined,
     isPeople:
       schema.mentions(name, PERSON_WORDS) ||
-      (keyNames.length === 1 && (schema.mentions(String(keyNames[0]), PERSON_WORDS) || CHINESE_ENDINGS.person.test(rowName.join('')))) ||
+      (keyNames.length === 1 &&
+        (schema.mentions(String(keyNames[0]), PERSON_WORDS) || CHINESE_ENDINGS.person.test(rowName.join('')))) ||
       table.columns.some((column) => schema.mentions(column.name, PERSONAL_WORDS)),
     isMoney: schema.mentions(name, MONEY_WORDS) || /销售|收入|支出/.test(name),
     isLedger: table.rowCount > LEDGER_ROWS || schema.longViews.has(name) || (schema.tables.length === 1 && !label),

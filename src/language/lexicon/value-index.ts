@@ -7,7 +7,12 @@ import { columnExpr, type Schema } from './schema.ts';
 import { rootOf, singular } from './word-forms.ts';
 
 export type Cell = { column: ColumnExpr; value: string };
-export type ValueMatch = { column: ColumnExpr; values: string[]; cost: number; how: 'exact' | 'form' | 'alias' | 'part' };
+export type ValueMatch = {
+  column: ColumnExpr;
+  values: string[];
+  cost: number;
+  how: 'exact' | 'form' | 'alias' | 'part';
+};
 
 const COST = { plural: 0.15, stem: 0.5, alias: 0.6, part: 1.4 };
 /** Only a column with few values is matched by stem, alias or part, and has its words spell-checked. */
@@ -30,7 +35,8 @@ export class ValueIndex {
         if (facts.type !== 'text' || facts.undecidedDate) continue;
         const column = columnExpr(table.name, facts.name);
         const isFew = facts.stats.distinct <= FEW_VALUES && facts.role !== 'id';
-        if (facts.role !== 'id' && facts.stats.distinct <= MOST_SEARCHED_BY_PART) this.searchable.push({ column, facts });
+        if (facts.role !== 'id' && facts.stats.distinct <= MOST_SEARCHED_BY_PART)
+          this.searchable.push({ column, facts });
         for (const value of facts.stats.values) {
           const cell = { column, value: String(value) };
           this.add(cell);
@@ -53,7 +59,12 @@ export class ValueIndex {
   }
 
   knows(word: string): boolean {
-    return this.words.has(word) || this.words.has(singular(word)) || this.words.has(word.replace(/s$/, '')) || this.exact.has(word);
+    return (
+      this.words.has(word) ||
+      this.words.has(singular(word)) ||
+      this.words.has(word.replace(/s$/, '')) ||
+      this.exact.has(word)
+    );
   }
 
   match(words: string[]): ValueMatch[] {
@@ -67,11 +78,14 @@ export class ValueIndex {
       }
     };
     offer(this.exact.get(key), 0, 'exact');
-    if (key.length > 2) offer(this.exact.get(singular(key)) ?? this.exact.get(key.replace(/s$/, '')), COST.plural, 'form');
+    if (key.length > 2)
+      offer(this.exact.get(singular(key)) ?? this.exact.get(key.replace(/s$/, '')), COST.plural, 'form');
     if (key.length > 3 && words.length < 4) offer(this.byStem.get(stemKey(words)), COST.stem, 'form');
     for (const group of words.length < 6 ? aliasGroupsOf(key) : []) {
       for (const alias of group.spellings) {
-        const cells = this.exact.get(squash(alias))?.filter(({ column, value }) => suitsColumn(value, group, this.schema.column(column)?.stats.values ?? []));
+        const cells = this.exact
+          .get(squash(alias))
+          ?.filter(({ column, value }) => suitsColumn(value, group, this.schema.column(column)?.stats.values ?? []));
         offer(cells, COST.alias, 'alias');
       }
     }
@@ -87,7 +101,9 @@ export class ValueIndex {
       const values = facts.stats.values.map(String).filter((value) => {
         if (value.length > 40 || !value.toLowerCase().includes(bare)) return false;
         if (hasChinese(bare)) return true;
-        const spaced = ` ${fold(value).replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `;
+        const spaced = ` ${fold(value)
+          .replace(/[^\p{L}\p{N}]+/gu, ' ')
+          .trim()} `;
         return spaced.split(' ').length <= 6 && (where === 'end' ? spaced.endsWith(wanted) : spaced.includes(wanted));
       });
       return values.length && facts.stats.exact ? [{ column, values, cost: COST.part, how: 'part' }] : [];

@@ -6,7 +6,11 @@ import { rawWords } from './split-name.ts';
 export type Heading = { column: string; year?: number; quarter?: number; month?: number };
 
 /** A table whose columns are periods, seen with one row for each period. */
-export type LongView = { unpivot: NonNullable<Query['unpivot']>; headings: Heading[]; columns: [period: Column, value: Column] };
+export type LongView = {
+  unpivot: NonNullable<Query['unpivot']>;
+  headings: Heading[];
+  columns: [period: Column, value: Column];
+};
 
 export function longViewOf(table: Table): LongView | undefined {
   const families = new Map<string, Heading[]>();
@@ -21,7 +25,8 @@ export function longViewOf(table: Table): LongView | undefined {
   const [rest, unordered] = first;
   const headings = unordered.toSorted((a, b) => position(a) - position(b));
   const names = headings.map(({ column }) => column);
-  const free = (name: string): string => (table.columns.some((column) => column.name.toLowerCase() === name.toLowerCase()) ? free(`${name}_`) : name);
+  const free = (name: string): string =>
+    table.columns.some((column) => column.name.toLowerCase() === name.toLowerCase()) ? free(`${name}_`) : name;
   const nameAs = free(headings[0]?.month ? 'Month' : headings[0]?.quarter ? 'Quarter' : 'Year');
   const valueAs = free(rest || 'Value');
   const stats = { exact: true, present: table.rowCount * names.length, missing: 0 };
@@ -30,7 +35,13 @@ export function longViewOf(table: Table): LongView | undefined {
     headings,
     columns: [
       { name: nameAs, type: 'text', role: 'category', stats: { ...stats, distinct: names.length, values: [] } },
-      { name: valueAs, type: 'decimal', role: 'measure', aggregate: table.columns.find(({ name }) => name === names[0])?.aggregate ?? 'sum', stats: { ...stats, distinct: stats.present, values: [] } },
+      {
+        name: valueAs,
+        type: 'decimal',
+        role: 'measure',
+        aggregate: table.columns.find(({ name }) => name === names[0])?.aggregate ?? 'sum',
+        stats: { ...stats, distinct: stats.present, values: [] },
+      },
     ],
   };
 }
@@ -50,7 +61,8 @@ function parseHeading(column: string): { heading: Heading; rest: string } | unde
     else if (month) heading.month = month;
     else if (words[index - 1] === 'q' && small >= 1 && small <= 4) heading.quarter = small;
     else if (heading.month && !heading.year && word.length === 2 && small) heading.year = 2000 + small;
-    else if ((heading.year || words[index + 1] === '月') && !heading.month && small >= 1 && small <= 12) heading.month = small;
+    else if ((heading.year || words[index + 1] === '月') && !heading.month && small >= 1 && small <= 12)
+      heading.month = small;
     else if (!/^(q|y|fy|x|yr|year|年|月)$/.test(word)) rest.push(word);
   }
   return position(heading) ? { heading, rest: rest.join(' ').replace(/(?<=\p{sc=Han}) /gu, '') } : undefined;

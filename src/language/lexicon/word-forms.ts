@@ -44,7 +44,10 @@ const ROOT_ENDINGS: [RegExp, string][] = [
 export function rootOf(word: string): string {
   // Whoever does a thing is not the thing done: a publisher is no publication.
   if (/(sher|yer|ner|per|ger|cer|ler|mer|tor)$/.test(word) && word.length > 7) return word;
-  return ROOT_ENDINGS.reduce((root, [ending, verb]) => root.replace(ending, verb), stemmer(IRREGULAR_VERBS.get(word) ?? word));
+  return ROOT_ENDINGS.reduce(
+    (root, [ending, verb]) => root.replace(ending, verb),
+    stemmer(IRREGULAR_VERBS.get(word) ?? word),
+  );
 }
 
 let commonWords: Set<string> | undefined;
@@ -67,7 +70,8 @@ export function singular(word: string): string {
   if (Object.hasOwn(IRREGULAR_PLURALS, word)) return IRREGULAR_PLURALS[word] as string;
   if (word.length < 3 || !word.endsWith('s') || /(ss|us|is)$/.test(word)) return word === 'skus' ? 'sku' : word;
   if (word.length === 3 && isListedWord(word) && word !== 'ids') return word;
-  if (word.endsWith('ies') && word.length > 4) return isListedWord(word.slice(0, -1)) ? word.slice(0, -1) : `${word.slice(0, -3)}y`;
+  if (word.endsWith('ies') && word.length > 4)
+    return isListedWord(word.slice(0, -1)) ? word.slice(0, -1) : `${word.slice(0, -3)}y`;
   if (/(ss|x|ch|sh|tus|pus|nus|bus|zz)es$/.test(word)) return word.slice(0, -2);
   return word.slice(0, -1);
 }
@@ -77,7 +81,11 @@ export function baseForms(word: string): string[] {
   const forms = new Set([word, singular(word), IRREGULAR_VERBS.get(word) ?? word]);
   const root = /^(.{2,}?)(?:ed|ing)$/.exec(word)?.[1];
   if (root) {
-    forms.add(root).add(`${root}e`).add(root.replace(/(.)\1$/, '$1')).add(root.replace(/i$/, 'y'));
+    forms
+      .add(root)
+      .add(`${root}e`)
+      .add(root.replace(/(.)\1$/, '$1'))
+      .add(root.replace(/i$/, 'y'));
   }
   return [...forms];
 }

@@ -12,7 +12,11 @@ export type Around = { before: Item[]; after: Item[] };
 /** One meaning takes the place of the whole match; a list of items replaces it as given; nothing means no match. */
 type Outcome = Meaning | Item[] | undefined | false;
 
-export type Rule = { name: string; pattern: readonly Slot[]; apply(items: Item[], scene: Scene, around: Around): Outcome };
+export type Rule = {
+  name: string;
+  pattern: readonly Slot[];
+  apply(items: Item[], scene: Scene, around: Around): Outcome;
+};
 
 /** A rule sees kinds and types, never words. */
 export function rule<const Pattern extends readonly Slot[]>(
@@ -52,7 +56,12 @@ function applyFirst(items: Item[], rules: Rule[], scene: Scene): Item[] | undefi
       const matched = items.slice(at, at + pattern.length);
       const around = { before: items.slice(0, at), after: items.slice(at + pattern.length) };
       const outcome = apply(matched, scene, around);
-      if (outcome) return [...around.before, ...(Array.isArray(outcome) ? outcome : [covering(matched, outcome)]), ...around.after];
+      if (outcome)
+        return [
+          ...around.before,
+          ...(Array.isArray(outcome) ? outcome : [covering(matched, outcome)]),
+          ...around.after,
+        ];
     }
   }
   return undefined;
@@ -71,5 +80,10 @@ function fits(items: Item[], at: number, pattern: readonly Slot[]): boolean {
 function covering(matched: Item[], meaning: Meaning): Item {
   const first = matched[0] as Item;
   const modifiers = matched.flatMap((item) => item.modifiers ?? []);
-  return { ...meaning, at: { start: first.at.start, end: (matched.at(-1) as Item).at.end }, lead: first.lead, modifiers: modifiers.length ? modifiers : undefined };
+  return {
+    ...meaning,
+    at: { start: first.at.start, end: (matched.at(-1) as Item).at.end },
+    lead: first.lead,
+    modifiers: modifiers.length ? modifiers : undefined,
+  };
 }

@@ -9,7 +9,11 @@ import { phraseKey } from '../words/phrase-book.ts';
 import { forEachPhrase } from './grammar-tags.ts';
 import { meaningTag, type Tag } from './tag.ts';
 
-type Use = { degree: 'plain' | 'comparative' | 'superlative' | 'order'; means: [concept: string, end: End][]; flipped?: boolean };
+type Use = {
+  degree: 'plain' | 'comparative' | 'superlative' | 'order';
+  means: [concept: string, end: End][];
+  flipped?: boolean;
+};
 
 const COST = { base: 0.25, eachRank: 0.3, otherTime: 0.4 };
 
@@ -18,6 +22,8 @@ let uses: Map<string, Use[]> | undefined;
 function usesOf(phrase: string): Use[] {
   if (!uses) {
     uses = new Map();
+    const onScale = new Map<string | undefined, typeof ADJECTIVES>();
+    for (const adjective of ADJECTIVES) push(onScale, adjective.means[0]?.[0], adjective);
     for (const { plain, comparative, superlative, means } of ADJECTIVES) {
       push(uses, `how ${plain}`, { degree: 'plain', means });
       push(uses, `least ${plain}`, { degree: 'superlative', means, flipped: true });
@@ -25,10 +31,11 @@ function usesOf(phrase: string): Use[] {
       push(uses, `least ${plain}ly`, { degree: 'superlative', means, flipped: true });
       push(uses, `less ${plain}`, { degree: 'comparative', means, flipped: true });
       for (const form of comparative) push(uses, phraseKey(form), { degree: 'comparative', means });
+      const opposites = onScale.get(means[0]?.[0])?.filter((other) => other.means[0]?.[1] !== means[0]?.[1]) ?? [];
       for (const form of superlative) {
         push(uses, phraseKey(form), { degree: 'superlative', means });
         push(uses, `${phraseKey(form)} first`, { degree: 'order', means });
-        for (const opposite of ADJECTIVES.filter((other) => other.means[0]?.[0] === means[0]?.[0] && other.means[0]?.[1] !== means[0]?.[1])) {
+        for (const opposite of opposites) {
           push(uses, `${form} to ${opposite.superlative[0]}`, { degree: 'order', means });
           push(uses, `${plain} to ${opposite.plain}`, { degree: 'order', means });
         }
@@ -52,7 +59,10 @@ export function adjectiveTags(tokens: Token[], lexicon: Lexicon): Tag[] {
       for (const [concept, end] of means) {
         // A person is old by age or birth alone; a ticket is old by its date.
         const isAge = means[0]?.[0] === 'age' && (concept === 'date' || concept === 'year');
-        const columns = scalesFor(concept, lexicon).filter(({ column }) => !seen.has(JSON.stringify(column)) && !(isAge && traitsOf(lexicon.schema, column.table).isPeople));
+        const columns = scalesFor(concept, lexicon).filter(
+          ({ column }) =>
+            !seen.has(JSON.stringify(column)) && !(isAge && traitsOf(lexicon.schema, column.table).isPeople),
+        );
         for (const { column: by, cost } of columns) {
           seen.add(JSON.stringify(by));
           const high = (end === 'high') !== (flipped === true);
@@ -62,7 +72,9 @@ export function adjectiveTags(tokens: Token[], lexicon: Lexicon): Tag[] {
             superlative: { kind: 'extreme', end: high ? 'high' : 'low', sense: 'value', by },
             order: { kind: 'sort', direction: high ? 'desc' : 'asc', by },
           };
-          tags.push(meaningTag(from, to, meanings[degree], COST.base + rank * COST.eachRank + cost / 2, { table: by.table }));
+          tags.push(
+            meaningTag(from, to, meanings[degree], COST.base + rank * COST.eachRank + cost / 2, { table: by.table }),
+          );
         }
         if (columns.length) rank++;
       }
@@ -76,12 +88,22 @@ function scalesFor(concept: string, lexicon: Lexicon): ConceptColumn[] {
   if (concept === 'date' || concept === 'year') {
     return schema.tables.flatMap(({ name, columns }) =>
       columns
-        .filter((column) => column.role === 'time' || schema.mentions(column.name, ['date', 'year']) && column.role !== 'measure')
-        .map((column) => ({ column: columnExpr(name, column.name), cost: traitsOf(schema, name).time?.column === column.name ? 0 : COST.otherTime * 2 })),
+        .filter(
+          (column) =>
+            column.role === 'time' || (schema.mentions(column.name, ['date', 'year']) && column.role !== 'measure'),
+        )
+        .map((column) => ({
+          column: columnExpr(name, column.name),
+          cost: traitsOf(schema, name).time?.column === column.name ? 0 : COST.otherTime * 2,
+        })),
     );
   }
   return lexicon.columnsFor(concept).filter(({ column }) => {
     const facts = schema.column(column);
-    return facts?.role === 'measure' || facts?.role === 'time' || (facts?.type === 'text' && facts.stats.values.every((value) => /^-?\d/.test(String(value))));
+    return (
+      facts?.role === 'measure' ||
+      facts?.role === 'time' ||
+      (facts?.type === 'text' && facts.stats.values.every((value) => /^-?\d/.test(String(value))))
+    );
   });
 }

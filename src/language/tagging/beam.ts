@@ -34,11 +34,16 @@ export function bestPaths({ tokens, tags }: Lattice, schema: Schema, familiar: s
         // Paths that differ only in their links would compose alike, so the cheaper stands for both.
         const signature = tag.meanings.length ? `${state.signature} ${id}` : state.signature;
         const arrivals = states[tag.to];
-        if (cost < (arrivals?.get(signature)?.cost ?? Number.POSITIVE_INFINITY)) arrivals?.set(signature, { cost, tables, signature, tag, previous: state });
+        if (cost < (arrivals?.get(signature)?.cost ?? Number.POSITIVE_INFINITY))
+          arrivals?.set(signature, { cost, tables, signature, tag, previous: state });
       }
     }
   }
-  return cheapest(states[tokens.length]).map((state) => ({ tags: tagsOf(state), cost: state.cost, tables: state.tables }));
+  return cheapest(states[tokens.length]).map((state) => ({
+    tags: tagsOf(state),
+    cost: state.cost,
+    tables: state.tables,
+  }));
 }
 
 /** Folds each run of links into the item that follows it. */
@@ -48,7 +53,11 @@ export function itemsOf({ tags }: Path, { tokens }: Lattice): { items: Item[]; t
   for (const { from, to, meanings, links } of tags) {
     lead.push(...links);
     for (const meaning of meanings) {
-      items.push({ ...meaning, at: { start: tokens[from]?.start ?? 0, end: tokens[to - 1]?.end ?? 0 }, lead: 'lead' in meaning && lead.length === 0 ? (meaning.lead as Link[]) : lead });
+      items.push({
+        ...meaning,
+        at: { start: tokens[from]?.start ?? 0, end: tokens[to - 1]?.end ?? 0 },
+        lead: 'lead' in meaning && lead.length === 0 ? (meaning.lead as Link[]) : lead,
+      });
       lead = [];
     }
   }
@@ -72,11 +81,24 @@ function tableCosts(tags: Tag[], schema: Schema, familiar: string[]): (table: st
   const named = new Set<string>();
   for (const tag of tags) {
     if (tag.table === undefined || tag.cost > 1) continue;
-    const rivals = tags.filter((other) => other.table !== undefined && other.from <= tag.from && other.to >= tag.to && other.cost <= tag.cost + 0.1 && other.table !== tag.table);
+    const rivals = tags.filter(
+      (other) =>
+        other.table !== undefined &&
+        other.from <= tag.from &&
+        other.to >= tag.to &&
+        other.cost <= tag.cost + 0.1 &&
+        other.table !== tag.table,
+    );
     const isEntity = tag.meanings[0]?.kind === 'entity';
-    if (isEntity ? !rivals.some((rival) => rival.to - rival.from > tag.to - tag.from && rival.meanings[0]?.kind === 'entity') : rivals.length === 0) hinted.add(tag.table);
+    if (
+      isEntity
+        ? !rivals.some((rival) => rival.to - rival.from > tag.to - tag.from && rival.meanings[0]?.kind === 'entity')
+        : rivals.length === 0
+    )
+      hinted.add(tag.table);
     if (isEntity && tag.cost < 0.1) named.add(tag.table);
   }
   const members = new Set(schema.tables.flatMap(({ unionOf = [] }) => unionOf));
-  return (table) => (hinted.has(table) ? 0 : COST.unhinted) + (members.has(table) && !named.has(table) ? COST.unionMember : 0);
+  return (table) =>
+    (hinted.has(table) ? 0 : COST.unhinted) + (members.has(table) && !named.has(table) ? COST.unionMember : 0);
 }

@@ -32,18 +32,42 @@ export function grammarTags(tokens: Token[], lexicon: Lexicon): Tag[] {
       const links = [...new Set<Link>(linking.flatMap((sense) => sense.links))];
       tags.push({ from, to, meanings: [], links, cost: Math.min(...linking.map(({ cost }) => cost)) });
     }
-    for (const sense of senses) if (sense.meanings.length && !isRelativePronoun(sense.meanings[0], tokens, from)) tags.push({ ...sense, from, to });
+    for (const sense of senses)
+      if (sense.meanings.length && !isRelativePronoun(sense.meanings[0], tokens, from))
+        tags.push({ ...sense, from, to });
   });
   for (const [at, { lower, text }] of tokens.entries()) {
-    const isName = at > 0 && /^\p{Lu}\p{Ll}/u.test(text) && tokens[at - 1]?.isWord && tokens.some((token, index) => index > 0 && /^\p{Ll}{4}/u.test(token.text));
+    const isName =
+      at > 0 &&
+      /^\p{Lu}\p{Ll}/u.test(text) &&
+      tokens[at - 1]?.isWord &&
+      tokens.some((token, index) => index > 0 && /^\p{Ll}{4}/u.test(token.text));
     const forms = isName ? [] : baseForms(lower);
     const neutral = forms.some((base) => neutralVerbs.has(base));
     const form = looksLikeVerb(lower) ? 'participle' : lower.endsWith('s') ? 'present' : 'base';
-    if (neutral || forms.some((base) => relatingVerbs.has(base))) tags.push(meaningTag(at, at + 1, { kind: 'relating', neutral, form, isGerund: lower.endsWith('ing'), namesRole: forms.some((base) => ROLE_VERBS.has(base)) }, COST.verb));
+    if (neutral || forms.some((base) => relatingVerbs.has(base)))
+      tags.push(
+        meaningTag(
+          at,
+          at + 1,
+          {
+            kind: 'relating',
+            neutral,
+            form,
+            isGerund: lower.endsWith('ing'),
+            namesRole: forms.some((base) => ROLE_VERBS.has(base)),
+          },
+          COST.verb,
+        ),
+      );
     const age = /^(\d\d)s$/.exec(lower)?.[1];
-    if (age && /^(under|over)$/.test(tokens[at - 1]?.lower ?? '')) tags.push(meaningTag(at, at + 1, { kind: 'number', value: Number(age), unit: 'age' }, 0));
+    if (age && /^(under|over)$/.test(tokens[at - 1]?.lower ?? ''))
+      tags.push(meaningTag(at, at + 1, { kind: 'number', value: Number(age), unit: 'age' }, 0));
     const percentile = /^p(\d\d?)$/.exec(lower)?.[1];
-    if (percentile) tags.push(meaningTag(at, at + 1, { kind: 'aggregate', fn: 'percentile', percentile: Number(percentile) / 100 }, 0.2));
+    if (percentile)
+      tags.push(
+        meaningTag(at, at + 1, { kind: 'aggregate', fn: 'percentile', percentile: Number(percentile) / 100 }, 0.2),
+      );
   }
   return tags;
 }
@@ -51,17 +75,36 @@ export function grammarTags(tokens: Token[], lexicon: Lexicon): Tag[] {
 /** "who", "when" and "where" ask only where a clause opens. */
 function isRelativePronoun(meaning: Meaning | undefined, tokens: Token[], at: number): boolean {
   const before = tokens[at - 1];
-  if (meaning?.kind !== 'ask' || meaning.about === 'name' || !before || hasChinese(tokens[at]?.lower ?? '')) return false;
-  const opens = (token: Token): boolean => !token.isWord || grammarBook().get(token.lower).some(({ links, meanings }) => meanings.length === 0 && !links.includes('refer'));
-  const sentence = tokens.slice(tokens.findLastIndex((token, index) => index < at && /^[.?!;:,]$/.test(token.lower)) + 1, at);
-  return !sentence.every(opens) && (before.lower !== 'and' || tokens[at]?.lower === 'whose' || tokens[at]?.lower === 'who');
+  if (meaning?.kind !== 'ask' || meaning.about === 'name' || !before || hasChinese(tokens[at]?.lower ?? ''))
+    return false;
+  const opens = (token: Token): boolean =>
+    !token.isWord ||
+    grammarBook()
+      .get(token.lower)
+      .some(({ links, meanings }) => meanings.length === 0 && !links.includes('refer'));
+  const sentence = tokens.slice(
+    tokens.findLastIndex((token, index) => index < at && /^[.?!;:,]$/.test(token.lower)) + 1,
+    at,
+  );
+  return (
+    !sentence.every(opens) && (before.lower !== 'and' || tokens[at]?.lower === 'whose' || tokens[at]?.lower === 'who')
+  );
 }
 
 /** "Our board would like to know" says who is asking, and nothing about the data. */
 export function preambleTags(tokens: Token[]): Tag[] {
-  const opening = tokens.slice(0, 12).map(({ lower }) => lower).join(' ');
-  const preamble = /^(?:(?:hi|hello|hey|so) (?:, )?)?(?:(?:our|my|the) (?:\w+ ){1,2}|\w+ )(?:would like|wants?|needs?|is asking|was asking|asked(?: me)?|is wondering|has asked)(?: to (?:know|see|find out)| for)/.exec(opening)?.[0];
-  const purpose = /^for (?:my|our|a|an|the) (?:\w+ )?(?:report|homework|presentation|slides|deck|paper|thesis|meeting|boss|article|assignment)\b/.exec(opening)?.[0];
+  const opening = tokens
+    .slice(0, 12)
+    .map(({ lower }) => lower)
+    .join(' ');
+  const preamble =
+    /^(?:(?:hi|hello|hey|so) (?:, )?)?(?:(?:our|my|the) (?:\w+ ){1,2}|\w+ )(?:would like|wants?|needs?|is asking|was asking|asked(?: me)?|is wondering|has asked)(?: to (?:know|see|find out)| for)/.exec(
+      opening,
+    )?.[0];
+  const purpose =
+    /^for (?:my|our|a|an|the) (?:\w+ )?(?:report|homework|presentation|slides|deck|paper|thesis|meeting|boss|article|assignment)\b/.exec(
+      opening,
+    )?.[0];
   const padding = preamble ?? purpose;
   return padding ? [{ from: 0, to: padding.split(' ').length, meanings: [], links: ['show'], cost: 0 }] : [];
 }
@@ -76,8 +119,20 @@ export function rawTags(question: string, tokens: Token[], tags: Tag[]): Tag[] {
     for (let to = from + 1; to <= Math.min(tokens.length, from + LONGEST_RAW) && tokens[to - 1]?.isWord; to++) {
       const beforeCue = tokens[to]?.lower === 'in' && /^(the|their|its|his|her)$/.test(tokens[to + 1]?.lower ?? '');
       const text = question.slice(first.start, tokens[to - 1]?.end);
-      const isGrammar = tags.some((tag) => tag.from >= from && tag.to <= to && tag.cost < 0.3 && !tag.table && tag.meanings[0]?.kind !== 'number' && tag.meanings[0]?.kind !== 'period');
-      if ((afterCue || (beforeCue && (to === from + 1 || /\p{Lu}/u.test(text)))) && (!isGrammar || /^\p{Lu}$/u.test(text))) raws.push(meaningTag(from, to, { kind: 'raw', text }, COST.raw + (to - from - 1) * 0.8));
+      const isGrammar = tags.some(
+        (tag) =>
+          tag.from >= from &&
+          tag.to <= to &&
+          tag.cost < 0.3 &&
+          !tag.table &&
+          tag.meanings[0]?.kind !== 'number' &&
+          tag.meanings[0]?.kind !== 'period',
+      );
+      if (
+        (afterCue || (beforeCue && (to === from + 1 || /\p{Lu}/u.test(text)))) &&
+        (!isGrammar || /^\p{Lu}$/u.test(text))
+      )
+        raws.push(meaningTag(from, to, { kind: 'raw', text }, COST.raw + (to - from - 1) * 0.8));
     }
   }
   return raws;

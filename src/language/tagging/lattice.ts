@@ -14,9 +14,26 @@ import { valueTags } from './value-tags.ts';
 export type Lattice = { question: string; tokens: Token[]; tags: Tag[] };
 
 export const UNKNOWN_COST = 4;
-const COST = { skippedMeaning: 0.75, tornMeaning: 1.7, insideAName: 0.7, brokenPhrase: 0.2, numberThatIsAYear: 0.15, spokenOne: 0.2, weekdayAsWorkday: 0.7, quoted: 1, quotedValue: -0.5, symbol: 0.1, yearless: 0.1 };
+const COST = {
+  skippedMeaning: 0.75,
+  tornMeaning: 1.7,
+  insideAName: 0.7,
+  brokenPhrase: 0.2,
+  numberThatIsAYear: 0.15,
+  spokenOne: 0.2,
+  weekdayAsWorkday: 0.7,
+  quoted: 1,
+  quotedValue: -0.5,
+  symbol: 0.1,
+  yearless: 0.1,
+};
 
-export function buildLattice(question: string, lexicon: Lexicon, calendar: Calendar, definedTags?: (tokens: Token[]) => Tag[]): Lattice {
+export function buildLattice(
+  question: string,
+  lexicon: Lexicon,
+  calendar: Calendar,
+  definedTags?: (tokens: Token[]) => Tag[],
+): Lattice {
   const tokens = tokenise(question);
   const literals = [...literalTags(question, tokens, calendar), ...(definedTags?.(tokens) ?? [])];
   for (const [at, token] of tokens.entries()) {
@@ -24,19 +41,49 @@ export function buildLattice(question: string, lexicon: Lexicon, calendar: Calen
     const corrected = lexicon.correct(token.lower, token.text === token.lower || at === 0);
     if (corrected) tokens[at] = { ...token, lower: corrected, isCorrected: true };
   }
-  const words = [...preambleTags(tokens), ...literals, ...grammarTags(tokens, lexicon), ...nameTags(tokens, lexicon), ...adjectiveTags(tokens, lexicon)];
-  const known = discourageSkipping(favourExactNames([...words, ...valueTags(question, tokens, lexicon, words), ...rawTags(question, tokens, words)]), tokens, question);
-  const fallbacks = tokens.map(({ isWord }, at): Tag => (isWord ? meaningTag(at, at + 1, { kind: 'unknown' }, UNKNOWN_COST) : { from: at, to: at + 1, meanings: [], links: [], cost: COST.symbol }));
-  const tags = [...known, ...fallbacks.filter(({ from, meanings }) => meanings.length || !known.some((tag) => tag.from === from && tag.to === from + 1))];
-  return { question, tokens, tags: favourOwners(literals.filter(isQuotation).reduce(keepQuotationWhole, tags), tokens, lexicon.schema) };
+  const words = [
+    ...preambleTags(tokens),
+    ...literals,
+    ...grammarTags(tokens, lexicon),
+    ...nameTags(tokens, lexicon),
+    ...adjectiveTags(tokens, lexicon),
+  ];
+  const known = discourageSkipping(
+    favourExactNames([...words, ...valueTags(question, tokens, lexicon, words), ...rawTags(question, tokens, words)]),
+    tokens,
+    question,
+  );
+  const fallbacks = tokens.map(
+    ({ isWord }, at): Tag =>
+      isWord
+        ? meaningTag(at, at + 1, { kind: 'unknown' }, UNKNOWN_COST)
+        : { from: at, to: at + 1, meanings: [], links: [], cost: COST.symbol },
+  );
+  const tags = [
+    ...known,
+    ...fallbacks.filter(
+      ({ from, meanings }) => meanings.length || !known.some((tag) => tag.from === from && tag.to === from + 1),
+    ),
+  ];
+  return {
+    question,
+    tokens,
+    tags: favourOwners(literals.filter(isQuotation).reduce(keepQuotationWhole, tags), tokens, lexicon.schema),
+  };
 }
 
 /** Words that spell a column's whole name are that column, though each could be grammar: "line total". */
 function favourExactNames(tags: Tag[]): Tag[] {
-  const exact = tags.filter(({ meanings: [meaning], cost, table }) => table !== undefined && cost < 0.05 && meaning?.kind === 'term');
+  const exact = tags.filter(
+    ({ meanings: [meaning], cost, table }) => table !== undefined && cost < 0.05 && meaning?.kind === 'term',
+  );
   return tags.map((tag) => {
     const covering = exact.filter(({ from, to }) => from <= tag.from && to >= tag.to);
-    const isInside = tag.meanings.length > 0 && !tag.table && tag.meanings[0]?.kind !== 'unknown' && covering.some(({ from, to }) => to - from > tag.to - tag.from);
+    const isInside =
+      tag.meanings.length > 0 &&
+      !tag.table &&
+      tag.meanings[0]?.kind !== 'unknown' &&
+      covering.some(({ from, to }) => to - from > tag.to - tag.from);
     const isLooseTable = tag.meanings[0]?.kind === 'entity' && tag.cost > 0.3 && covering.length > 0;
     return isInside || isLooseTable ? { ...tag, cost: tag.cost + COST.insideAName } : tag;
   });
@@ -44,34 +91,121 @@ function favourExactNames(tags: Tag[]): Tag[] {
 
 /** Reading a word as a mere link must never be the cheap way round a meaning that it may have. */
 function discourageSkipping(tags: Tag[], tokens: Token[], question: string): Tag[] {
-  const meaningful = tags.filter(({ meanings, cost }) => meanings.length > 0 && !(meanings[0]?.kind === 'comparator' && meanings[0].trailing) && cost < (meanings[0]?.kind === 'entity' ? 0.65 : 0.55) && meanings[0]?.kind !== 'relating');
+  const meaningful = tags.filter(
+    ({ meanings, cost }) =>
+      meanings.length > 0 &&
+      !(meanings[0]?.kind === 'comparator' && meanings[0].trailing) &&
+      cost < (meanings[0]?.kind === 'entity' ? 0.65 : 0.55) &&
+      meanings[0]?.kind !== 'relating',
+  );
   const isShouted = question === question.toUpperCase();
   // "A", "IT" and "US" in capitals are names, not small words.
-  const isName = ({ from, to }: Tag): boolean => !isShouted && from > 0 && to === from + 1 && /^(?!I$|AND$|OR$|VS$|OK$|BY$|ALL$|ONLY$|EACH$|BOTH$)[A-Z]+$/.test(tokens[from]?.text ?? '') && !/^[.?!:]$/.test(tokens[from - 1]?.text ?? '');
+  const isName = ({ from, to }: Tag): boolean =>
+    !isShouted &&
+    from > 0 &&
+    to === from + 1 &&
+    /^(?!I$|AND$|OR$|VS$|OK$|BY$|ALL$|ONLY$|EACH$|BOTH$)[A-Z]+$/.test(tokens[from]?.text ?? '') &&
+    !/^[.?!:]$/.test(tokens[from - 1]?.text ?? '');
   const isOutOfPlace = ({ from, to, links }: Tag): boolean => {
-    if (!links.includes('opener') || links.some((link) => link !== 'opener' && link !== 'show' && link !== 'list')) return false;
+    if (!links.includes('opener') || links.some((link) => link !== 'opener' && link !== 'show' && link !== 'list'))
+      return false;
     const clause = tokens.findLastIndex(({ isWord }, at) => at < from && !isWord) + 1;
-    const opens = tokens.slice(clause, from).every((_, offset) => tags.some((tag) => tag.meanings.length === 0 && tag.from <= clause + offset && clause + offset < tag.to && !tag.links.includes('article')));
-    return !opens || (!links.includes('show') && tags.some((tag) => tag.from === to && tag.table !== undefined && tag.cost < 1));
+    const opens = tokens
+      .slice(clause, from)
+      .every((_, offset) =>
+        tags.some(
+          (tag) =>
+            tag.meanings.length === 0 &&
+            tag.from <= clause + offset &&
+            clause + offset < tag.to &&
+            !tag.links.includes('article'),
+        ),
+      );
+    return (
+      !opens ||
+      (!links.includes('show') && tags.some((tag) => tag.from === to && tag.table !== undefined && tag.cost < 1))
+    );
   };
-  const asks = (tag: Tag): boolean => /^who(m|se)?$/.test(tokens[tag.from]?.lower ?? '') && tag.to === tag.from + 1 && tags.some(({ from, meanings }) => from === tag.from && meanings[0]?.kind === 'ask');
-  return tags.filter((tag) => tag.meanings.length > 0 || !(isName(tag) || asks(tag) || isOutOfPlace(tag))).map((tag) => {
-    if (tag.meanings.length > 0) {
-      const kind = tag.meanings[0]?.kind;
-      // "least" in "at least" is no superlative, and "records" may be a table's name.
-      const isTorn = !tag.table && /extreme|comparator|not|position/.test(kind ?? '') && meaningful.some((other) => !other.table && other.meanings[0]?.kind === 'comparator' && other.from <= tag.from && other.to >= tag.to && other.to - other.from > tag.to - tag.from);
-      const isNamedRows = kind === 'entity' && !tag.table && tags.some(({ from, to, table, cost, meanings }) => from === tag.from && to === tag.to && table && cost < 1.2 && meanings[0]?.kind === 'entity');
-      const isInOrderPhrase = tag.table !== undefined && meaningful.some((other) => other.meanings[0]?.kind === 'sort' && other.from <= tag.from && other.to >= tag.to && other.to - other.from > tag.to - tag.from && (other.meanings[0].direction !== undefined || other.meanings[0].alphabetical === true));
-      const isTornNumber = kind === 'number' && tags.some(({ from, to, meanings: [other] }) => other?.kind === 'number' && other.percent && from === tag.from && to > tag.to);
-      const isIdleTrailer = tag.meanings[0]?.kind === 'comparator' && tag.meanings[0].trailing === true && tags.some(({ from, meanings }) => from === tag.to && meanings[0]?.kind === 'number') && !tags.some(({ to, meanings }) => to === tag.from && meanings[0]?.kind === 'number');
-      return isIdleTrailer || isTornNumber || isTorn || isNamedRows || isInOrderPhrase ? { ...tag, cost: tag.cost + COST.tornMeaning } : tag;
-    }
-    const opensSentence = tag.from === 0 || !tokens[tag.from - 1]?.isWord || /^(please|and|also)$/.test(tokens[tag.from - 1]?.lower ?? '');
-    const isCommand = opensSentence && (tag.links.includes('show') || tag.links.includes('list')) && !/^(of|,|and)$/.test(tokens[tag.to]?.lower ?? '');
-    const rivals = meaningful.filter(({ from, to }) => from <= tag.from && to >= tag.to);
-    const isSameSpan = !(tag.links.includes('overall') && tokens.length <= tag.to - tag.from + 1) && meaningful.some(({ from, to, table, meanings }) => (table && meanings[0]?.kind !== 'value' ? from >= tag.from && to <= tag.to && !isCommand : from === tag.from && to === tag.to));
-    return { ...tag, cost: tag.cost + (isSameSpan ? COST.skippedMeaning : rivals.some(({ to, from }) => to - from > tag.to - tag.from) ? COST.brokenPhrase : 0) };
-  });
+  const asks = (tag: Tag): boolean =>
+    /^who(m|se)?$/.test(tokens[tag.from]?.lower ?? '') &&
+    tag.to === tag.from + 1 &&
+    tags.some(({ from, meanings }) => from === tag.from && meanings[0]?.kind === 'ask');
+  return tags
+    .filter((tag) => tag.meanings.length > 0 || !(isName(tag) || asks(tag) || isOutOfPlace(tag)))
+    .map((tag) => {
+      if (tag.meanings.length > 0) {
+        const kind = tag.meanings[0]?.kind;
+        // "least" in "at least" is no superlative, and "records" may be a table's name.
+        const isTorn =
+          !tag.table &&
+          /extreme|comparator|not|position/.test(kind ?? '') &&
+          meaningful.some(
+            (other) =>
+              !other.table &&
+              other.meanings[0]?.kind === 'comparator' &&
+              other.from <= tag.from &&
+              other.to >= tag.to &&
+              other.to - other.from > tag.to - tag.from,
+          );
+        const isNamedRows =
+          kind === 'entity' &&
+          !tag.table &&
+          tags.some(
+            ({ from, to, table, cost, meanings }) =>
+              from === tag.from && to === tag.to && table && cost < 1.2 && meanings[0]?.kind === 'entity',
+          );
+        const isInOrderPhrase =
+          tag.table !== undefined &&
+          meaningful.some(
+            (other) =>
+              other.meanings[0]?.kind === 'sort' &&
+              other.from <= tag.from &&
+              other.to >= tag.to &&
+              other.to - other.from > tag.to - tag.from &&
+              (other.meanings[0].direction !== undefined || other.meanings[0].alphabetical === true),
+          );
+        const isTornNumber =
+          kind === 'number' &&
+          tags.some(
+            ({ from, to, meanings: [other] }) =>
+              other?.kind === 'number' && other.percent && from === tag.from && to > tag.to,
+          );
+        const isIdleTrailer =
+          tag.meanings[0]?.kind === 'comparator' &&
+          tag.meanings[0].trailing === true &&
+          tags.some(({ from, meanings }) => from === tag.to && meanings[0]?.kind === 'number') &&
+          !tags.some(({ to, meanings }) => to === tag.from && meanings[0]?.kind === 'number');
+        return isIdleTrailer || isTornNumber || isTorn || isNamedRows || isInOrderPhrase
+          ? { ...tag, cost: tag.cost + COST.tornMeaning }
+          : tag;
+      }
+      const opensSentence =
+        tag.from === 0 ||
+        !tokens[tag.from - 1]?.isWord ||
+        /^(please|and|also)$/.test(tokens[tag.from - 1]?.lower ?? '');
+      const isCommand =
+        opensSentence &&
+        (tag.links.includes('show') || tag.links.includes('list')) &&
+        !/^(of|,|and)$/.test(tokens[tag.to]?.lower ?? '');
+      const rivals = meaningful.filter(({ from, to }) => from <= tag.from && to >= tag.to);
+      const isSameSpan =
+        !(tag.links.includes('overall') && tokens.length <= tag.to - tag.from + 1) &&
+        meaningful.some(({ from, to, table, meanings }) =>
+          table && meanings[0]?.kind !== 'value'
+            ? from >= tag.from && to <= tag.to && !isCommand
+            : from === tag.from && to === tag.to,
+        );
+      return {
+        ...tag,
+        cost:
+          tag.cost +
+          (isSameSpan
+            ? COST.skippedMeaning
+            : rivals.some(({ to, from }) => to - from > tag.to - tag.from)
+              ? COST.brokenPhrase
+              : 0),
+      };
+    });
 }
 
 function literalTags(question: string, tokens: Token[], calendar: Calendar): Tag[] {
@@ -79,11 +213,13 @@ function literalTags(question: string, tokens: Token[], calendar: Calendar): Tag
     const from = tokens.findIndex((token) => token.start >= start);
     const to = tokens.findLastIndex((token) => token.end <= end) + 1;
     if (from < 0 || to <= from) return [];
-    const meaning: Meaning = literal.kind === 'fromToday' ? { kind: 'period', period: literal.on(calendar.today) } : literal;
+    const meaning: Meaning =
+      literal.kind === 'fromToday' ? { kind: 'period', period: literal.on(calendar.today) } : literal;
     const said = question.slice(start, end);
     let cost = literal.kind === 'quoted' ? COST.quoted : literal.kind === 'yearless' ? COST.yearless : 0;
     if (literal.kind === 'number' && /^\d{4}$/.test(said)) cost = COST.numberThatIsAYear;
-    if (literal.kind === 'recurring' && /^weekday$/i.test(said) && !/^(on|a)$/.test(tokens[from - 1]?.lower ?? '')) cost = COST.weekdayAsWorkday;
+    if (literal.kind === 'recurring' && /^weekday$/i.test(said) && !/^(on|a)$/.test(tokens[from - 1]?.lower ?? ''))
+      cost = COST.weekdayAsWorkday;
     if (literal.kind === 'number' && /^(one|一)$/i.test(said)) cost = COST.spokenOne;
     return [meaningTag(from, to, meaning, cost)];
   });
@@ -96,13 +232,26 @@ function isQuotation({ meanings }: Tag): boolean {
 /** Quoted text is one thing: a value, a name or a literal, but never grammar. */
 function keepQuotationWhole(tags: Tag[], quotation: Tag): Tag[] {
   const { from, to } = quotation;
-  const isSearched = tags.some((tag) => tag.from === to && tag.links.includes('in')) && tags.some((tag) => tag.from === to + 1 && tag.links.includes('their'));
+  const isSearched =
+    tags.some((tag) => tag.from === to && tag.links.includes('in')) &&
+    tags.some((tag) => tag.from === to + 1 && tag.links.includes('their'));
   return tags.flatMap((tag): Tag[] => {
     if (tag === quotation || tag.to <= from || tag.from >= to || (tag.from < from && tag.to >= to)) return [tag];
     const kind = tag.meanings[0]?.kind;
-    const fillsIt = tag.from === from + 1 && tag.to >= to - 2 && tag.to <= to && (tag.to >= to - 1 || (kind === 'value' && !tag.readAs));
+    const fillsIt =
+      tag.from === from + 1 &&
+      tag.to >= to - 2 &&
+      tag.to <= to &&
+      (tag.to >= to - 1 || (kind === 'value' && !tag.readAs));
     if (!fillsIt || !(tag.table || kind === 'number' || kind === 'period')) return [];
     if (kind === 'value' && isSearched) return [{ ...tag, from, to, cost: COST.quoted }];
-    return [{ ...tag, from, to, cost: kind === 'value' ? Math.min(tag.cost, tag.readAs ? 0.6 : 0.2) + COST.quotedValue : tag.cost + 0.3 }];
+    return [
+      {
+        ...tag,
+        from,
+        to,
+        cost: kind === 'value' ? Math.min(tag.cost, tag.readAs ? 0.6 : 0.2) + COST.quotedValue : tag.cost + 0.3,
+      },
+    ];
   });
 }

@@ -1,4 +1,5 @@
 import type { Lexicon } from '../lexicon/lexicon.ts';
+import { traitsOf } from '../lexicon/table-traits.ts';
 import type { ValueMatch } from '../lexicon/value-index.ts';
 import { isCommonWord, singular } from '../lexicon/word-forms.ts';
 import { hasChinese, type Token } from '../tokens.ts';
@@ -6,18 +7,43 @@ import { DESTINATION_WORDS, ORIGIN_WORDS } from '../words/column-names.ts';
 import { meaningTag, type Tag } from './tag.ts';
 
 const LONGEST_VALUE = 16;
-const COST = { grammarWord: 1.3, gerund: 0.6, besideItsRow: -0.2, pointedAt: -0.2, everydayWord: 0.9, shortWord: 0.9, digits: 0.7, otherCase: 0.15, freeText: 0.25, yesOrNo: 0.6 };
+const COST = {
+  grammarWord: 1.3,
+  gerund: 0.6,
+  namesARow: -0.13,
+  besideItsRow: -0.2,
+  pointedAt: -0.2,
+  everydayWord: 0.9,
+  shortWord: 0.9,
+  digits: 0.7,
+  otherCase: 0.15,
+  freeText: 0.25,
+  yesOrNo: 0.6,
+};
 
 /** Cells named in the question. `others` are the tags found so far, which a value has to compete with. */
 export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, others: Tag[]): Tag[] {
   const tags: Tag[] = [];
   const cheap = others.filter(({ cost }) => cost < 0.35);
   const isGrammar = (from: number, to: number): boolean =>
-    tokens.slice(from, to).every((_, offset) => cheap.some((tag) => !tag.table && tag.from === from + offset && tag.to === tag.from + 1 && (tag.meanings.length === 0 || to === from + 1)));
+    tokens
+      .slice(from, to)
+      .every((_, offset) =>
+        cheap.some(
+          (tag) =>
+            !tag.table &&
+            tag.from === from + offset &&
+            tag.to === tag.from + 1 &&
+            (tag.meanings.length === 0 || to === from + 1),
+        ),
+      );
   const add = (from: number, to: number, match: ValueMatch, extra: number): void => {
     const { column, values, how } = match;
-    const readAs = how === 'part' || how === 'alias' ? values.slice(0, 4).join(', ') + (values.length > 4 ? ', …' : '') : undefined;
-    tags.push(meaningTag(from, to, { kind: 'value', column, values }, match.cost + extra, { table: column.table, readAs }));
+    const readAs =
+      how === 'part' || how === 'alias' ? values.slice(0, 4).join(', ') + (values.length > 4 ? ', …' : '') : undefined;
+    tags.push(
+      meaningTag(from, to, { kind: 'value', column, values }, match.cost + extra, { table: column.table, readAs }),
+    );
   };
 
   for (const [from, first] of tokens.entries()) {
@@ -33,14 +59,30 @@ export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, o
         const shouted = /\p{Lu}/u.test(said) && from > 0 && said !== 'I' && said !== 'ID';
         let extra = (sameCase ? 0 : COST.otherCase) + (facts?.role === 'category' ? 0 : COST.freeText);
         // An everyday word in lower case is seldom the title or the name that it happens to spell.
-        if (facts?.role === 'text' && !sameCase && !shouted && to === from + 1 && isCommonWord(first.lower)) extra += match.how === 'exact' ? COST.everydayWord : COST.everydayWord * 2;
+        if (facts?.role === 'text' && !sameCase && !shouted && to === from + 1 && isCommonWord(first.lower))
+          extra += match.how === 'exact' ? COST.everydayWord : COST.everydayWord * 2;
         if (match.how === 'form' && said.endsWith('ing')) extra += COST.gerund;
         if (!/\p{L}/u.test(said)) extra += COST.digits;
         else if (facts?.role === 'flag') extra += COST.yesOrNo;
-        else if (isGrammar(from, to)) extra += shouted ? -COST.otherCase : COST.grammarWord * (cheap.some((tag) => tag.from === from && (tag.meanings.length > 0 || (tag.cost > 0.07 && said.length > 3 && facts?.role === 'category'))) ? 0.05 : 1);
+        else if (isGrammar(from, to))
+          extra += shouted
+            ? -COST.otherCase
+            : COST.grammarWord *
+              (cheap.some(
+                (tag) =>
+                  tag.from === from &&
+                  (tag.meanings.length > 0 || (tag.cost > 0.07 && said.length > 3 && facts?.role === 'category')),
+              )
+                ? 0.05
+                : 1);
         else if (said.length < 3 && !shouted && !hasChinese(said) && !/\d/.test(said)) extra += COST.shortWord;
-        if (match.how !== 'exact' && !shouted && (said.length < 3 || isGrammar(from, to)) && !hasChinese(said)) continue;
-        if (isPointedAt(match.column.column, tokens.slice(Math.max(0, from - 3), from), lexicon)) extra += COST.pointedAt;
+        if (match.how !== 'exact' && !shouted && (said.length < 3 || isGrammar(from, to)) && !hasChinese(said))
+          continue;
+        if (isPointedAt(match.column.column, tokens.slice(Math.max(0, from - 3), from), lexicon))
+          extra += COST.pointedAt;
+        const { key, labels } = traitsOf(lexicon.schema, match.column.table);
+        if ([...key, ...labels].some(({ column }) => column === match.column.column) && facts?.role !== 'category')
+          extra += COST.namesARow;
         const covered = tokens.findLastIndex(({ start }) => start < spelled.end) + 1;
         add(from, Math.max(to, covered), { ...match, values: spelled.values }, extra);
       }
@@ -53,15 +95,29 @@ export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, o
     if (neighbours.some(({ table }) => table === tag.table)) tag.cost += COST.besideItsRow;
   }
 
-  const explained = (at: number): boolean => [...others, ...tags].some((tag) => tag.from <= at && at < tag.to && tag.cost < 0.85);
+  const explained = (at: number): boolean =>
+    [...others, ...tags].some((tag) => tag.from <= at && at < tag.to && tag.cost < 0.85);
   for (const [from, first] of tokens.entries()) {
     for (let to = from + 1; to <= Math.min(tokens.length, from + 3) && tokens[to - 1]?.isWord; to++) {
       const said = question.slice(first.start, tokens[to - 1]?.end);
-      if (said.length < (hasChinese(said) ? 2 : 3) || (explained(from) && explained(to - 1)) || /^\d+$/.test(said)) continue;
+      if (said.length < (hasChinese(said) ? 2 : 3) || (explained(from) && explained(to - 1)) || /^\d+$/.test(said))
+        continue;
       // One word of a longer name, such as "Ball to the Wall", does not name other things by itself.
-      if (!hasChinese(said) && [tokens[from - 1], tokens[to]].some((token) => token && token.start > 0 && /^\p{Lu}\p{Ll}/u.test(token.text) && !/^[.?!]$/.test(tokens[tokens.indexOf(token) - 1]?.text ?? '')) && /^\p{Lu}/u.test(said)) continue;
+      if (
+        !hasChinese(said) &&
+        [tokens[from - 1], tokens[to]].some(
+          (token) =>
+            token &&
+            token.start > 0 &&
+            /^\p{Lu}\p{Ll}/u.test(token.text) &&
+            !/^[.?!]$/.test(tokens[tokens.indexOf(token) - 1]?.text ?? ''),
+        ) &&
+        /^\p{Lu}/u.test(said)
+      )
+        continue;
       const isName = hasChinese(said) || (/^\p{Lu}/u.test(said) && from > 0);
-      for (const match of lexicon.values.matchPart(singular(said.toLowerCase()), isName ? 'anywhere' : 'end')) add(from, to, match, 0);
+      for (const match of lexicon.values.matchPart(singular(said.toLowerCase()), isName ? 'anywhere' : 'end'))
+        add(from, to, match, 0);
     }
   }
   return tags;
@@ -70,17 +126,30 @@ export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, o
 /** "from Oslo" and "starting at Oslo" lean to a column of origins, "to Oslo" to one of destinations. */
 function isPointedAt(column: string, before: Token[], { schema }: Lexicon): boolean {
   const words = before.map(({ lower }) => lower).join(' ');
-  if (/(\bfrom|\bout of|\b(start|beg[iau]n|depart|originat|leav|left)\w*( \w+)?|从)( the)?$/.test(words)) return schema.mentions(column, ORIGIN_WORDS);
-  return /(\b(to|into)|\bbound for|\b(end|arriv|finish|land)\w*( \w+)?|到|往)( the)?$/.test(words) && schema.mentions(column, DESTINATION_WORDS);
+  if (/(\bfrom|\bout of|\b(start|beg[iau]n|depart|originat|leav|left)\w*( \w+)?|从)( the)?$/.test(words))
+    return schema.mentions(column, ORIGIN_WORDS);
+  return (
+    /(\b(to|into)|\bbound for|\b(end|arriv|finish|land)\w*( \w+)?|到|往)( the)?$/.test(words) &&
+    schema.mentions(column, DESTINATION_WORDS)
+  );
 }
 
 /** Punctuation tells some values apart: "A-" from "A", "1.5" from "15". */
-function asWritten({ values, how }: ValueMatch, question: string, start: number, said: string): { values: string[]; end: number } | undefined {
-  const written = values.filter((value) => question.slice(start, start + value.length).toLowerCase() === value.toLowerCase());
+function asWritten(
+  { values, how }: ValueMatch,
+  question: string,
+  start: number,
+  said: string,
+): { values: string[]; end: number } | undefined {
+  const written = values.filter(
+    (value) => question.slice(start, start + value.length).toLowerCase() === value.toLowerCase(),
+  );
   const longest = Math.max(said.length, ...written.map(({ length }) => length));
   const fitting = written.filter(({ length }) => length === longest);
   if (fitting.length) {
-    const padded = values.filter((value) => value.trim().toLowerCase() === said.toLowerCase() && longest === said.length);
+    const padded = values.filter(
+      (value) => value.trim().toLowerCase() === said.toLowerCase() && longest === said.length,
+    );
     return { values: [...new Set([...fitting, ...padded])], end: start + longest };
   }
   return how === 'exact' && !/\p{L}/u.test(said) ? undefined : { values, end: start + said.length };

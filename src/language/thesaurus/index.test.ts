@@ -9,7 +9,9 @@ describe('the word tables', () => {
   const forms = ADJECTIVES.flatMap(({ plain, comparative, superlative }) => [plain, ...comparative, ...superlative]);
 
   it('hold only trimmed lower-case phrases, with no separator left in them', () => {
-    const phrases = [SYNONYMS, VALUE_ALIAS_FAMILIES.flat(), meanings, forms, ADJECTIVES.map(({ means }) => means)].flat(3);
+    const phrases = [SYNONYMS, VALUE_ALIAS_FAMILIES.flat(), meanings, forms, ADJECTIVES.map(({ means }) => means)].flat(
+      3,
+    );
     expect(phrases.filter((phrase) => /^$|^[ -]| $|[A-Z:;|/]/.test(phrase))).toEqual([]);
     expect(COMMON_WORDS).toMatch(/^[a-z]+( [a-z]+)+$/);
   });

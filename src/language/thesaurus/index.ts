@@ -22,4 +22,6 @@ export const SYNONYMS: string[][] = readGroups(GENERAL_SYNONYMS, BUSINESS_SYNONY
 export const RELATED: Record<string, string[]> = readMeanings(RELATED_VERBS, RELATED_NOUNS);
 
 /** Spellings of one cell value: of countries, of other places, and of labels. Some codes are also words ("in", "or") or in two groups ("ca"). */
-export const VALUE_ALIAS_FAMILIES: string[][][] = [COUNTRY_ALIASES, PLACE_ALIASES, LABEL_ALIASES].map((table) => readGroups(table));
+export const VALUE_ALIAS_FAMILIES: string[][][] = [COUNTRY_ALIASES, PLACE_ALIASES, LABEL_ALIASES].map((table) =>
+  readGroups(table),
+);

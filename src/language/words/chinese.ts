@@ -1,7 +1,21 @@
 import type { WordTable } from './word-table.ts';
 
-const GRAIN_WORDS = { year: '年|年份|年度', quarter: '季度|季', month: '月|月份|个月', week: '周|星期', day: '天|日|日子', hour: '小时' } as const;
-const GRAIN_ADVERBS = { year: '逐年|历年|年度', quarter: '逐季|逐季度', month: '逐月|月度', week: '逐周|周度', day: '逐日|日度', hour: '逐小时' } as const;
+const GRAIN_WORDS = {
+  year: '年|年份|年度',
+  quarter: '季度|季',
+  month: '月|月份|个月',
+  week: '周|星期',
+  day: '天|日|日子',
+  hour: '小时',
+} as const;
+const GRAIN_ADVERBS = {
+  year: '逐年|历年|年度',
+  quarter: '逐季|逐季度',
+  month: '逐月|月度',
+  week: '逐周|周度',
+  day: '逐日|日度',
+  hour: '逐小时',
+} as const;
 
 const MEANINGS: WordTable['meanings'] = [
   ['总|总计|合计|总和|总额|之和|加起来|加总|汇总|求和|总量|总的', { kind: 'aggregate', fn: 'sum' }],
@@ -93,7 +107,12 @@ const MEANINGS: WordTable['meanings'] = [
   ['谁', { kind: 'ask', about: 'who' }],
   ['什么时候|何时', { kind: 'ask', about: 'when' }],
   ['哪里|哪儿', { kind: 'ask', about: 'where' }],
-  [['套', '单', '笔', '条', '间', '辆', '场', '家'].flatMap((counter) => [`多少${counter}`, `几${counter}`, `${counter}数`]).join('|'), [{ kind: 'count' }, { kind: 'entity', plural: true }]],
+  [
+    ['套', '单', '笔', '条', '间', '辆', '场', '家']
+      .flatMap((counter) => [`多少${counter}`, `几${counter}`, `${counter}数`])
+      .join('|'),
+    [{ kind: 'count' }, { kind: 'entity', plural: true }],
+  ],
   ['多少台|多少件|几台|几件', { kind: 'goods' }],
   ['记录|行|单|笔|条|套|数据|单子|单据', { kind: 'entity', plural: true }, 0.5],
   ['名称|名字', { kind: 'generic', after: 'any' }, 0.9],
@@ -146,4 +165,5 @@ const LINKS: WordTable['links'] = [
 
 export const CHINESE: WordTable = { meanings: MEANINGS, links: LINKS };
 
-export const CHINESE_RELATING_VERBS = '付|付款|支付|送|配送|接|办|开|写|收|拿|学|考|读|去|用于|使用了|租|借|订|预订|服务|管理|生产|运|寄|交|缴|上|玩|卖|卖出|销售|买|购买|下单|下|产生|发生|贡献|带来|负责|处理|使用|工作|住|位于|花|花费|赚|收到|提供|出现|达|做|发|参加|成交|完成|实现';
+export const CHINESE_RELATING_VERBS =
+  '付|付款|支付|送|配送|接|办|开|写|收|拿|学|考|读|去|用于|使用了|租|借|订|预订|服务|管理|生产|运|寄|交|缴|上|玩|卖|卖出|销售|买|购买|下单|下|产生|发生|贡献|带来|负责|处理|使用|工作|住|位于|花|花费|赚|收到|提供|出现|达|做|发|参加|成交|完成|实现';

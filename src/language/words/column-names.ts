@@ -21,22 +21,41 @@ export const AVERAGED_WORDS = set(`
   yield apr limit share bedroom bathroom floor sqft area stay rent cholesterol glucose pulse quality accuracy`);
 
 /** These add up, whatever else the name holds. */
-export const SUMMED_WORDS = set('outage absent downtime overtime uptime worked usage paid revenue sale quantity qty total sold spend spent profit population count amount');
+export const SUMMED_WORDS = set(
+  'outage absent downtime overtime uptime worked usage paid revenue sale quantity qty total sold spend spent profit population count amount',
+);
 
 /** Levels add up across things, but not across time. */
 export const LEVEL_WORDS = set('population balance headcount inventory stock');
 
 /** Numbers that count things, so that "how many" of them is their sum. */
-export const COUNTING_WORDS = set('quantity qty count number num no unit population pop enrollment enrolment attendance headcount capacity volume stock');
+export const COUNTING_WORDS = set(
+  'quantity qty count number num no unit population pop enrollment enrolment attendance headcount capacity volume stock',
+);
 
 /** A table's main figure, best first. */
-export const HEADLINE_WORDS = ['revenue', 'sale', 'amount', 'total', 'gross', 'spend', 'value', 'charge', 'fare', 'cost'];
+export const HEADLINE_WORDS = [
+  'revenue',
+  'sale',
+  'amount',
+  'total',
+  'gross',
+  'spend',
+  'value',
+  'charge',
+  'fare',
+  'cost',
+];
 
 export const MONEY_WORDS = set('sale expense revenue spend spending income');
 
 /** When a row came about, as opposed to its other dates. */
-export const START_WORDS = set('create created open opened start started begin order placed submitted admit admission hire signup');
-export const END_WORDS = set('end ended close closed resolved finish finished due update updated modified birth left expiry discharge delivered cancel');
+export const START_WORDS = set(
+  'create created open opened start started begin order placed submitted admit admission hire signup',
+);
+export const END_WORDS = set(
+  'end ended close closed resolved finish finished due update updated modified birth left expiry discharge delivered cancel',
+);
 
 /** Less of these is better. */
 export const UNWANTED_WORDS = set(`
@@ -61,7 +80,8 @@ export const PERSON_WORDS = set(`
 /** Columns that only a table of people has. */
 export const PERSONAL_WORDS = set('age sex gender salary birth surname');
 
-export const MONTH_NAMES = 'january february march april may june july august september october november december'.split(' ');
+export const MONTH_NAMES =
+  'january february march april may june july august september october november december'.split(' ');
 export const WEEKDAY_NAMES = 'monday tuesday wednesday thursday friday saturday sunday'.split(' ');
 
 export const YES_NO_PAIRS: [yes: string, no: string][] = [

@@ -30,7 +30,7 @@ export class PhraseBook {
 }
 
 export function phraseKey(phrase: string): string {
-  return joinWords(wordsOf(phrase.toLowerCase()));
+  return /^[a-z]+( [a-z]+)*$|^[一-龥]+$/.test(phrase) ? phrase : joinWords(wordsOf(phrase.toLowerCase()));
 }
 
 let grammar: PhraseBook | undefined;
@@ -40,10 +40,15 @@ export function grammarBook(): PhraseBook {
   if (grammar) return grammar;
   grammar = new PhraseBook();
   for (const { meanings, links } of [ENGLISH, CHINESE]) {
-    for (const [phrases, meaning, cost = 0] of meanings) grammar.addAll(phrases, { meanings: [meaning].flat(), links: [], cost });
+    for (const [phrases, meaning, cost = 0] of meanings)
+      grammar.addAll(phrases, { meanings: [meaning].flat(), links: [], cost });
     for (const [phrases, linked, cost = 0] of links) grammar.addAll(phrases, { meanings: [], links: linked, cost });
   }
-  grammar.addAll(CHINESE_RELATING_VERBS, { meanings: [{ kind: 'relating', neutral: true, form: 'participle' }], links: [], cost: 0.9 });
+  grammar.addAll(CHINESE_RELATING_VERBS, {
+    meanings: [{ kind: 'relating', neutral: true, form: 'participle' }],
+    links: [],
+    cost: 0.9,
+  });
   for (const { unit, words } of UNITS) {
     const plurals = words.replace(/([a-z])(?=\||$)/g, '$1s');
     grammar.addAll(`${words}|${plurals}`, { meanings: [{ kind: 'unit', unit }], links: [], cost: 0.3 });

@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { Problem } from '../../../protocol/problem.ts';
 import { type LoadJob, reportReading, unreadable } from '../load-job.ts';
@@ -14,13 +13,14 @@ const SURE = 80;
 /** What iconv-lite gives for bytes that an encoding leaves undefined. */
 const NO_CHARACTER = /[\ufffd\u0080-\u009f\p{Co}]/u;
 
+/** Reads at once: a sample takes some eighty small reads, which cost less than their trips to the thread pool. */
 export async function readRange(path: string, start: number, length: number): Promise<Buffer> {
-  const file = await open(path);
+  const file = openSync(path, 'r');
   try {
-    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, start);
-    return buffer.subarray(0, bytesRead);
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, readSync(file, buffer, 0, length, start));
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 
