@@ -1,12 +1,12 @@
 import type { Condition, Expr } from '../../protocol/query.ts';
 import { anyOf, compare, isAggregated, literal, negate, tablesOf, testedBy } from '../expressions.ts';
-import { continues, type Item, isTight, leads, type Meaning } from '../item.ts';
-import { traitsOf } from '../lexicon/table-traits.ts';
+import { continues, isTight, leads } from '../item.ts';
 import type { Scene } from '../scene.ts';
 import { isMeasure, isTime } from '../term-facts.ts';
-import { inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
+import { asCondition, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
 
-const test = (condition: Condition): Meaning => ({ kind: 'condition', condition });
+export { TEXT_RULES } from './text.ts';
+
 const NONE = /^(none|no|nil|n\/a|无)$/i;
 
 /** "no discount" is a blank, a zero or a cell that says "none". */
@@ -26,113 +26,6 @@ export function lacks(of: Expr, { schema }: Scene): Condition {
   return column?.stats.exact && column.stats.missing === 0 ? zero : anyOf([blank, zero]);
 }
 
-function searchable(noun: Item<'term' | 'entity'>, { schema }: Scene): Expr | undefined {
-  if (noun.kind === 'term') return schema.column(noun.expr)?.type === 'text' ? noun.expr : undefined;
-  const labels = noun.table === undefined ? [] : traitsOf(schema, noun.table).labels;
-  return labels.length === 1 ? labels[0] : undefined;
-}
-
-/** Unquoted words are taken as text to search for only where the column may hold them. */
-function occursIn(of: Expr, text: string, { schema }: Scene): boolean {
-  const stats = schema.column(of)?.stats;
-  return (
-    !stats?.exact ||
-    stats.values.length < stats.distinct ||
-    stats.values.some((value) => String(value).toLowerCase().includes(text.toLowerCase()))
-  );
-}
-
-const matching = (of: Expr, text: string, mode: Item<'match'>['mode'] = 'contains'): Meaning =>
-  test({ kind: 'match', mode, of, text });
-
-/** Text that a column holds. These come first, since the words searched for could be read as anything. */
-export const TEXT_RULES: Rule[] = [
-  rule('two words for containing', ['match', 'match'], ([first, second]) =>
-    second.mode === 'contains' ? first : second,
-  ),
-  rule('text in a column', [['raw', 'quoted'], 'term'], ([text, column], scene, { before }) => {
-    const of = searchable(column, scene);
-    const cue = before.at(-1);
-    if (
-      !of ||
-      !leads(column, 'in') ||
-      (cue?.kind !== 'match' &&
-        text.kind === 'raw' &&
-        (!leads(text, 'with') || (text.text.includes(' ') && text.text === text.text.toLowerCase())) &&
-        !(cue?.kind === 'not' && cue.sense === 'no'))
-    )
-      return undefined;
-    if (text.kind === 'raw' && !occursIn(of, text.text, scene)) return undefined;
-    if (cue?.kind === 'match') before.pop();
-    const owner = before.findLast(({ kind }) => kind === 'entity');
-    scene.cost -= owner && !tablesOf(of).includes(tablesOf(owner)[0] ?? '') ? 1.2 : 1.5;
-    return [
-      inPlaceOf(
-        cue?.kind === 'match' ? cue : text,
-        matching(of, text.text, cue?.kind === 'match' ? cue.mode : 'contains'),
-      ),
-    ];
-  }),
-  rule(
-    'text in the name of something',
-    [
-      ['raw', 'quoted'],
-      ['generic', 'ask'],
-    ],
-    ([text, name], scene, { before }) => {
-      const owner = before.findLast((item) => item.kind === 'term' || item.kind === 'entity');
-      const of = owner && searchable(owner, scene);
-      if (!of || !(name.kind === 'ask' ? name.about === 'name' : name.after === 'any') || !leads(name, 'in'))
-        return undefined;
-      return [text, inPlaceOf(name, { kind: 'term', expr: of })];
-    },
-  ),
-  rule(
-    'a column that holds text',
-    [['term', 'entity'], 'match', ['raw', 'quoted']],
-    ([column, { mode }, searched], scene, { before, after }) => {
-      const { text } = searched;
-      const of = searchable(column, scene);
-      if (
-        !of ||
-        (searched.kind === 'raw' && text === text.toLowerCase() && text.length > 1 && !occursIn(of, text, scene))
-      )
-        return undefined;
-      scene.cost -= column.kind === 'term' ? 1.5 : 0.5;
-      const isAsked =
-        column.kind === 'entity' || !(before.some(isNoun) || after.some((item) => isNoun(item) && leads(item, 'owns')));
-      return isAsked
-        ? [column, inPlaceOf({ ...column, lead: ['that'], modifiers: undefined }, matching(of, text, mode))]
-        : matching(of, text, mode);
-    },
-  ),
-  rule(
-    'a column that does not hold text',
-    [['term', 'entity'], 'not', 'match', ['raw', 'quoted']],
-    ([column, not, { mode }, { text }], scene, { before }) => {
-      const of = searchable(column, scene);
-      if (!of) return undefined;
-      scene.cost -= 1.5;
-      return [
-        ...(column.kind === 'entity' || !before.some(isNoun) ? [column] : []),
-        not,
-        inPlaceOf({ ...not, lead: [] }, matching(of, text, mode)),
-      ];
-    },
-  ),
-  rule('a column that has a quotation', ['term', 'quoted'], ([column, text], scene) => {
-    const of = searchable(column, scene);
-    return of && leads(text, 'with') && leads(column, 'with', 'that') && matching(of, text.text);
-  }),
-  rule('other text in the same column', ['condition', 'quoted'], ([first, text]) => {
-    const { condition } = first;
-    return (
-      condition.kind === 'match' &&
-      leads(text, 'or', 'and') && [first, inPlaceOf(text, test({ ...condition, text: text.text }))]
-    );
-  }),
-];
-
 /** Blanks, and things that a row has or lacks. */
 export const PRESENCE_RULES: Rule[] = [
   rule('not blank', ['not', ['missing', 'present']], ([, state]) => ({
@@ -148,7 +41,9 @@ export const PRESENCE_RULES: Rule[] = [
       (!before.some(isNoun) && leads(state, 'with') && lead.length === 0)
     )
       return undefined;
-    return test(state.kind === 'missing' ? { kind: 'missing', of: expr } : negate({ kind: 'missing', of: expr }));
+    return asCondition(
+      state.kind === 'missing' ? { kind: 'missing', of: expr } : negate({ kind: 'missing', of: expr }),
+    );
   }),
   rule(
     'a blank column',
@@ -156,7 +51,7 @@ export const PRESENCE_RULES: Rule[] = [
     ([state, column]) =>
       continues(column) &&
       !isAggregated(column.expr) &&
-      test(
+      asCondition(
         state.kind === 'missing' ? { kind: 'missing', of: column.expr } : negate({ kind: 'missing', of: column.expr }),
       ),
   ),
@@ -175,7 +70,7 @@ export const PRESENCE_RULES: Rule[] = [
   rule('leaving out blanks', ['present'], ([state], _, { before, after }) => {
     if (!leads(state, 'comma') || after.length > 0) return undefined;
     const column = before.findLast((item) => item.kind === 'term' && item.expr.kind === 'column');
-    return column?.kind === 'term' && test(negate({ kind: 'missing', of: column.expr }));
+    return column?.kind === 'term' && asCondition(negate({ kind: 'missing', of: column.expr }));
   }),
   rule(
     'leaving out rows that meet a condition',
@@ -197,7 +92,7 @@ export const PRESENCE_RULES: Rule[] = [
       leavesOut &&
       kind &&
       others.length === 0 && [
-        inPlaceOf(not, test(negate(kind.condition))),
+        inPlaceOf(not, asCondition(negate(kind.condition))),
         { ...noun, lead: ['of'], modifiers: undefined },
       ]
     );
@@ -242,7 +137,7 @@ export const PRESENCE_RULES: Rule[] = [
     if (facts?.stats.exact && facts.stats.missing === 0 && facts.role !== 'measure') scene.cost += 0.6;
     return (
       (isEvent || not.sense === 'no' || not.sense === 'never' || leads(column, 'with', 'verb') || column.verbal) &&
-      test(lacks(column.expr, scene))
+      asCondition(lacks(column.expr, scene))
     );
   }),
   rule('a condition said again in brackets', ['condition', 'bracket', 'condition', 'bracket'], ([first, , second]) => {

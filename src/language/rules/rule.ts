@@ -1,4 +1,5 @@
-import type { Item, Kind, Link, Meaning } from '../item.ts';
+import type { Condition, Expr } from '../../protocol/query.ts';
+import { continues, type Item, isTight, type Kind, type Link, leads, type Meaning } from '../item.ts';
 import type { Scene } from '../scene.ts';
 
 type Slot = Kind | readonly Kind[];
@@ -34,6 +35,15 @@ export function inPlaceOf(item: Item, meaning: Meaning, ...more: Link[]): Item {
 
 export function isNoun(item: Item | undefined): item is Item<'term' | 'entity' | 'ask'> {
   return item?.kind === 'term' || item?.kind === 'entity' || item?.kind === 'ask';
+}
+
+export const asCondition = (condition: Condition): Meaning => ({ kind: 'condition', condition });
+
+export const asTerm = (expr: Expr, vague?: boolean): Meaning => ({ kind: 'term', expr, vague });
+
+/** This item can be what the word before it applies to: "weight" in "average of the weight". */
+export function isArgument(item: Item): boolean {
+  return isTight(item) || (continues(item) && !leads(item, 'than', 'to'));
 }
 
 const MOST_STEPS = 200;

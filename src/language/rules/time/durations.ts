@@ -1,0 +1,80 @@
+import type { DurationUnit } from '../../../protocol/query.ts';
+import { same } from '../../expressions.ts';
+import { type Item, leads, type Meaning } from '../../item.ts';
+import { columnExpr } from '../../lexicon/schema.ts';
+import type { Scene } from '../../scene.ts';
+import { isMeasure, isTime, unitOf } from '../../term-facts.ts';
+import { type Rule, rule } from '../rule.ts';
+
+const DURATION_UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'];
+
+export function isDurationUnit(unit: string | undefined): unit is DurationUnit {
+  return DURATION_UNITS.includes(unit ?? '');
+}
+
+function durationIn(unit: string | undefined, { span, schema }: Scene): Meaning | undefined {
+  if (!span) return undefined;
+  const fallback = schema.column(span.to)?.type === 'timestamp' ? 'hour' : 'day';
+  return { kind: 'term', expr: { kind: 'duration', unit: isDurationUnit(unit) ? unit : fallback, ...span } };
+}
+
+const unitName = (item: Item<'unit' | 'grain'>): string => (item.kind === 'unit' ? item.unit : item.grain);
+
+/** The time between two dates. */
+export const DURATION_RULES: Rule[] = [
+  rule(
+    'how long, in a unit',
+    ['duration', ['unit', 'grain']],
+    ([, unit], scene) => leads(unit, 'in') && durationIn(unitName(unit), scene),
+  ),
+  rule('how long', ['duration'], (_, scene, { before, after }) => {
+    const isMeasured = [...before, ...after].some((item) => item.kind === 'term' && item.expr.kind === 'duration');
+    const table = scene.focus ?? '';
+    const [timed, rival] = (scene.focus && !scene.span ? scene.schema.table(table).columns : [])
+      .map(({ name }) => columnExpr(table, name))
+      .filter(
+        (expr) =>
+          isMeasure(scene.schema, expr) &&
+          unitOf(scene.schema, expr)?.seconds &&
+          unitOf(scene.schema, expr)?.unit !== 'age',
+      )
+      .sort((a, b) => scene.schema.words(a.column).length - scene.schema.words(b.column).length);
+    const isPlainest = timed && (!rival || scene.schema.words(timed.column).length === 1);
+    return isMeasured ? [] : isPlainest ? { kind: 'term', expr: timed } : durationIn(undefined, scene);
+  }),
+  rule(
+    'units of time up to a date',
+    [['unit', 'grain'], 'term'],
+    ([unit, end], scene) =>
+      (unit.kind === 'unit' || unit.plural === true) &&
+      isDurationUnit(unitName(unit)) &&
+      isTime(scene.schema, end.expr) &&
+      leads(end, 'from', 'to', 'across') &&
+      durationIn(unitName(unit), scene),
+  ),
+  rule(
+    'one date less another',
+    ['term', 'operator', 'term'],
+    ([to, { op }, from], scene) =>
+      op === '-' &&
+      [to, from].every(({ expr }) => scene.span && isTime(scene.schema, expr)) &&
+      durationIn(undefined, scene),
+  ),
+  rule('a duration in a unit', ['term', ['unit', 'grain']], ([{ expr }, unit]) => {
+    const name = unitName(unit);
+    return (
+      expr.kind === 'duration' &&
+      leads(unit, 'in') &&
+      !leads(unit, 'each') &&
+      isDurationUnit(name) && { kind: 'term', expr: { ...expr, unit: name } }
+    );
+  }),
+  rule('the ends of a duration', ['term'], ([end], scene, { before }) => {
+    const { span } = scene;
+    if (!span || !leads(end, 'from', 'to', 'across', 'and') || !(same(end.expr, span.from) || same(end.expr, span.to)))
+      return undefined;
+    if (before.some((item) => item.kind === 'term' && item.expr.kind === 'duration')) return [];
+    const last = before.at(-1);
+    return last?.kind === 'number' && isDurationUnit(last.unit) && leads(end, 'to', 'from') && [];
+  }),
+];
