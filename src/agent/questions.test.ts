@@ -98,6 +98,12 @@ describe('ties', () => {
     expectRows(answer, Object.entries(leaders));
     for (const team of Object.keys(leaders)) expect(answer.text).toContain(team);
   });
+
+  it('says when the cut of a top list splits a tie', async () => {
+    const { artifacts, notes } = await ask(matches, 'top 4 teams by total goals');
+    expect(artifacts[0].rows.map(([, goals]) => goals)).toEqual([9, 9, 8, 3]);
+    expect(notes.join(' ')).toContain('splits a tie');
+  });
 });
 
 describe('joined files', () => {
