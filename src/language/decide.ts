@@ -72,9 +72,10 @@ function accept(
   const isByYear = nodesOf([intent.groups, intent.filters]).some(
     (node) => node.kind === 'period' || node.kind === 'during',
   );
-  const remarked = remarks.flatMap((remark) =>
-    remark.about === 'onlyWithSome' ? [say.onlyWithSome(remark.table, remark.of)] : isByYear ? [] : [say.everyYear],
-  );
+  const remarked = remarks.flatMap((remark) => {
+    if (remark.about === 'onlyWithSome') return [say.onlyWithSome(remark.table, remark.of)];
+    return isByYear ? [] : [say.everyYear];
+  });
   return { outcome: 'call', call, intent, followUp, notes: unique([...corrections, ...standIns, ...remarked]) };
 }
 
@@ -99,6 +100,22 @@ function askWhichColumn(
   schema: Schema,
   say: Messages,
 ): Verdict | undefined {
+  for (const tag of best.path.tags) {
+    const options = rivalTags(tag, best, rivals, schema);
+    if (options.length < 2) continue;
+    const spansTables = new Set(options.map(({ table }) => table)).size > 1;
+    const choices = options
+      .map((option) => choiceOf(option, spansTables, lattice, schema))
+      .sort((a, b) => (a.label < b.label ? -1 : 1))
+      .slice(0, MOST_CHOICES);
+    const labels = choices.map(({ label }) => label);
+    return { outcome: 'ask', text: say.whichColumn(textOf(tag, lattice), labels), choices };
+  }
+  return undefined;
+}
+
+/** The ways in which close plans read the words of `tag`, one for each column or table. */
+function rivalTags(tag: Tag, best: Call, rivals: Call[], schema: Schema): Tag[] {
   // A key and the column that it points at give the same answer.
   const target = (expr: Expr): Expr => {
     const to = schema.referenceOf(expr)?.to;
@@ -109,58 +126,40 @@ function askWhichColumn(
       ? undefined
       : (replaceIn(columnsOf(tag.meanings)[0], (expr) => (expr.kind === 'column' ? target(expr) : undefined)) ??
         tag.table);
-  for (const tag of best.path.tags) {
-    const options = rivals
-      .filter((rival) => rival === best || !same(rival.call, best.call))
-      .map((rival) =>
-        rival.path.tags.find(
-          ({ from, to, meanings }) => from === tag.from && to === tag.to && meanings[0]?.kind === tag.meanings[0]?.kind,
-        ),
-      )
-      .filter(
-        (option, at, all): option is Tag =>
-          slotOf(option) !== undefined && all.findIndex((other) => same(slotOf(other), slotOf(option))) === at,
-      );
-    if (options.length < 2) continue;
-    const said = textOf(tag, lattice);
-    const spansTables = new Set(options.map(({ table }) => table)).size > 1;
-    const at = { start: lattice.tokens[tag.from]?.start ?? 0, end: lattice.tokens[tag.to - 1]?.end ?? 0 };
-    const choices = options
-      .map(({ meanings: [meaning], table = '' }): Choice => {
-        const column = columnsOf(meaning)[0]?.column;
-        const name = [spansTables || !column ? table : '', column].filter(Boolean).join(' ');
-        const value =
-          meaning?.kind === 'value' && meaning.values.length === 1 && schema.column(meaning.column)?.role !== 'flag'
-            ? meaning.values[0]
-            : undefined;
-        const keepsWords =
-          meaning?.kind === 'extreme' ||
-          meaning?.kind === 'comparator' ||
-          (meaning?.kind === 'value' && schema.column(meaning.column)?.role !== 'flag');
-        const shown = reworded(lattice.question, {
-          at,
-          text: !keepsWords ? name : meaning?.kind === 'value' ? `${name} ${said}` : `${said} ${name}`,
-        });
-        const stands = value === undefined ? (keepsWords ? undefined : (column ?? table)) : `${column} = ${value}`;
-        return {
-          shown,
-          label: name,
-          question: stands ? lattice.question : shown,
-          lesson: stands ? { kind: 'choice', table, phrase: said, meaning: stands } : undefined,
-        };
-      })
-      .sort((a, b) => (a.label < b.label ? -1 : 1))
-      .slice(0, MOST_CHOICES);
-    return {
-      outcome: 'ask',
-      text: say.whichColumn(
-        said,
-        choices.map(({ label }) => label),
+  return rivals
+    .filter((rival) => rival === best || !same(rival.call, best.call))
+    .map((rival) =>
+      rival.path.tags.find(
+        ({ from, to, meanings }) => from === tag.from && to === tag.to && meanings[0]?.kind === tag.meanings[0]?.kind,
       ),
-      choices,
-    };
+    )
+    .filter(
+      (option, at, all): option is Tag =>
+        slotOf(option) !== undefined && all.findIndex((other) => same(slotOf(other), slotOf(option))) === at,
+    );
+}
+
+function choiceOf(option: Tag, spansTables: boolean, lattice: Lattice, schema: Schema): Choice {
+  const { from, to, meanings, table = '' } = option;
+  const [meaning] = meanings;
+  const said = textOf(option, lattice);
+  const at = { start: lattice.tokens[from]?.start ?? 0, end: lattice.tokens[to - 1]?.end ?? 0 };
+  const column = columnsOf(meaning)[0]?.column;
+  const name = [spansTables || !column ? table : '', column].filter(Boolean).join(' ');
+  const reword = (text: string): string => reworded(lattice.question, { at, text });
+  const asReworded = (shown: string): Choice => ({ shown, label: name, question: shown, lesson: undefined });
+  const asLesson = (shown: string, stands: string): Choice => ({
+    shown,
+    label: name,
+    question: lattice.question,
+    lesson: { kind: 'choice', table, phrase: said, meaning: stands },
+  });
+  if (meaning?.kind === 'extreme' || meaning?.kind === 'comparator') return asReworded(reword(`${said} ${name}`));
+  if (meaning?.kind === 'value' && schema.column(meaning.column)?.role !== 'flag') {
+    const shown = reword(`${name} ${said}`);
+    return meaning.values.length === 1 ? asLesson(shown, `${column} = ${meaning.values[0]}`) : asReworded(shown);
   }
-  return undefined;
+  return asLesson(reword(name), column ?? table);
 }
 
 /** Text that may be dates is asked about the first time that a question treats it as time. */

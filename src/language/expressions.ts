@@ -1,7 +1,7 @@
 import type { Scalar } from '../protocol/catalog.ts';
 import type { AggregateExpr, AggregateFn, ColumnExpr, Comparator, Condition, Expr } from '../protocol/query.ts';
+import { allOf as conjunction, hasAggregate, type Node } from '../query/nodes.ts';
 
-type Node = Expr | Condition;
 type Tree = Record<string, unknown>;
 
 /** Fields that hold no expression of this query. */
@@ -48,7 +48,7 @@ export function tablesOf(root: unknown): string[] {
 }
 
 export function isAggregated(root: Node | undefined): boolean {
-  return nodesOf(root).some(({ kind }) => kind === 'aggregate' || kind === 'rate');
+  return root !== undefined && hasAggregate(root);
 }
 
 /** Rebuilds a tree with some expressions replaced. Subqueries are left alone. */
@@ -93,7 +93,7 @@ export function negate(condition: Condition): Condition {
 }
 
 export function allOf(conditions: Condition[]): Condition | undefined {
-  return conditions.length > 1 ? { kind: 'and', conditions } : conditions[0];
+  return conjunction(...conditions);
 }
 
 export function anyOf(conditions: Condition[]): Condition {

@@ -9,13 +9,14 @@ import { gather } from './assembly/gather.ts';
 import { settle } from './assembly/settle.ts';
 import { compose } from './compose.ts';
 import { nodesOf, same } from './expressions.ts';
-import { applyFollowUp } from './follow-up.ts';
-import { giveUp, Impasse, type Obstacle, unplaced } from './impasse.ts';
+import { applyFollowUp } from './follow-up/apply.ts';
+import { Impasse, type Obstacle, unplaced } from './impasse.ts';
 import type { Intent } from './intent.ts';
 import { type Item, type Link, leads } from './item.ts';
 import { leansOnLast } from './leaning.ts';
 import type { Schema } from './lexicon/schema.ts';
 import { type Remark, type Scene, setScene, tablesIn } from './scene.ts';
+import { refuseSkippedNouns } from './skipped-nouns.ts';
 import { bestPaths, itemsOf, type Path } from './tagging/beam.ts';
 import { type Lattice, UNKNOWN_COST } from './tagging/lattice.ts';
 
@@ -106,7 +107,7 @@ function draft(path: Path, lattice: Lattice, setting: Setting): Draft | Reading 
       scene = setScene(known, { ...setting, cues, trailing, previous: undefined });
       items = compose(known, scene);
     }
-    // "the same station" compares two things, which only a group's own average does here.
+    // "the same shelf" compares two things, which only a group's own average does here.
     const isSameUnused =
       cues.has('own') && !nodesOf(items).some(({ kind }) => kind === 'window' || kind === 'subquery');
     if (!scene.previous && (isSameUnused || cues.has('remove') || trailing.includes('than') || trailing.includes('or')))
@@ -147,44 +148,6 @@ function blocked(error: unknown, path: Path, cost: number): Reading {
   throw error;
 }
 
-/** In "revenue by make", "make" is a noun that the data lacks and not a command. */
-function refuseSkippedNouns({ tags }: Path, { tokens }: Lattice): void {
-  for (const [at, tag] of tags.entries()) {
-    const before = tags[at - 1];
-    const needsNoun =
-      before?.links.some((link) => /^(by|per|each|article|of|from|their)$/.test(link)) ||
-      /count|aggregate/.test(before?.meanings[0]?.kind ?? '');
-    const isLast = tags
-      .slice(at + 1)
-      .every(({ links, meanings }) => meanings.length === 0 && (links.length === 0 || links.includes('stop')));
-    const dangles =
-      isLast &&
-      tag.links.some((link) => link === 'per' || link === 'by') &&
-      before?.meanings[0]?.kind !== 'relating' &&
-      !(before?.meanings[0] && 'verbal' in before.meanings[0] && before.meanings[0].verbal);
-    const isLooseParticle =
-      tag.links.includes('particle') &&
-      !tags
-        .slice(Math.max(0, at - 3), at)
-        .some(
-          ({ links, meanings: [meaning] }) =>
-            links.some((link) => /show|split|list|only|instead|also|remove|is/.test(link)) ||
-            /relating|aggregate|count|not|chart|sort/.test(meaning?.kind ?? '') ||
-            (meaning && 'verbal' in meaning && meaning.verbal),
-        );
-    if (
-      (needsNoun && tag.links.includes('show') && !tag.links.includes('is') && !before?.links.includes('it')) ||
-      dangles ||
-      isLooseParticle
-    )
-      giveUp({
-        why: 'unplaced',
-        isUnknown: !dangles,
-        at: { start: tokens[tag.from]?.start ?? 0, end: tokens.at(dangles ? -1 : tag.to - 1)?.end ?? 0 },
-      });
-  }
-}
-
 function queryCall(intent: Intent, scene: Scene): ToolCall {
   const settled = settle(intent, scene);
   const query = buildQuery(settled, scene);
@@ -211,19 +174,17 @@ function queryCall(intent: Intent, scene: Scene): ToolCall {
   return { tool: QUERY_TOOL, args: { query, ...(chart && { chart }), ...(pivot && { pivot }) } };
 }
 
-/** In "total GDP (population times GDP per capita)" the formula says what the unknown words before it mean. */
+/** In "total floorage (width times depth)" the formula says what the unknown words before it mean. */
 function withoutGlossedWords(items: Item[]): Item[] {
   const gloss = items.findIndex(
     (item) => leads(item, 'gloss', 'comma') || (item.kind === 'bracket' && item.side === 'open'),
   );
   const first = items.findIndex(({ kind }) => kind === 'unknown');
-  if (
-    first < 0 ||
-    gloss < first ||
-    !items.slice(gloss).some(({ kind }) => kind === 'operator') ||
-    items.slice(gloss).filter(({ kind }) => kind === 'term').length < 2
-  )
-    return items;
+  if (first < 0 || gloss < first) return items;
+  const formula = items.slice(gloss);
+  const isFormula =
+    formula.some(({ kind }) => kind === 'operator') && formula.filter(({ kind }) => kind === 'term').length >= 2;
+  if (!isFormula) return items;
   const end = items.findIndex((item, at) => at > first && (item.kind !== 'unknown' || item.lead.length > 0));
   const isTheFigure =
     !leads(items[first], 'by', 'each', 'per', 'in', 'from', 'with', 'that') &&

@@ -7,6 +7,7 @@ import { adjectiveTags, isAdjective } from './adjective-tags.ts';
 import { grammarTags, preambleTags, rawTags } from './grammar-tags.ts';
 import { nameTags } from './name-tags.ts';
 import { favourOwners } from './ownership.ts';
+import { discourageSkipping } from './skipping.ts';
 import { meaningTag, type Tag } from './tag.ts';
 import { valueTags } from './value-tags.ts';
 
@@ -15,10 +16,7 @@ export type Lattice = { question: string; tokens: Token[]; tags: Tag[] };
 
 export const UNKNOWN_COST = 4;
 const COST = {
-  skippedMeaning: 0.75,
-  tornMeaning: 1.7,
   insideAName: 0.7,
-  brokenPhrase: 0.2,
   numberThatIsAYear: 0.15,
   spokenOne: 0.2,
   weekdayAsWorkday: 0.7,
@@ -89,125 +87,6 @@ function favourExactNames(tags: Tag[]): Tag[] {
   });
 }
 
-/** Reading a word as a mere link must never be the cheap way round a meaning that it may have. */
-function discourageSkipping(tags: Tag[], tokens: Token[], question: string): Tag[] {
-  const meaningful = tags.filter(
-    ({ meanings, cost }) =>
-      meanings.length > 0 &&
-      !(meanings[0]?.kind === 'comparator' && meanings[0].trailing) &&
-      cost < (meanings[0]?.kind === 'entity' ? 0.65 : 0.55) &&
-      meanings[0]?.kind !== 'relating',
-  );
-  const isShouted = question === question.toUpperCase();
-  // "A", "IT" and "US" in capitals are names, not small words.
-  const isName = ({ from, to }: Tag): boolean =>
-    !isShouted &&
-    from > 0 &&
-    to === from + 1 &&
-    /^(?!I$|AND$|OR$|VS$|OK$|BY$|ALL$|ONLY$|EACH$|BOTH$)[A-Z]+$/.test(tokens[from]?.text ?? '') &&
-    !/^[.?!:]$/.test(tokens[from - 1]?.text ?? '');
-  const isOutOfPlace = ({ from, to, links }: Tag): boolean => {
-    if (!links.includes('opener') || links.some((link) => link !== 'opener' && link !== 'show' && link !== 'list'))
-      return false;
-    const clause = tokens.findLastIndex(({ isWord }, at) => at < from && !isWord) + 1;
-    const opens = tokens
-      .slice(clause, from)
-      .every((_, offset) =>
-        tags.some(
-          (tag) =>
-            tag.meanings.length === 0 &&
-            tag.from <= clause + offset &&
-            clause + offset < tag.to &&
-            !tag.links.includes('article'),
-        ),
-      );
-    return (
-      !opens ||
-      (!links.includes('show') && tags.some((tag) => tag.from === to && tag.table !== undefined && tag.cost < 1))
-    );
-  };
-  const asks = (tag: Tag): boolean =>
-    /^who(m|se)?$/.test(tokens[tag.from]?.lower ?? '') &&
-    tag.to === tag.from + 1 &&
-    tags.some(({ from, meanings }) => from === tag.from && meanings[0]?.kind === 'ask');
-  return tags
-    .filter((tag) => tag.meanings.length > 0 || !(isName(tag) || asks(tag) || isOutOfPlace(tag)))
-    .map((tag) => {
-      if (tag.meanings.length > 0) {
-        const kind = tag.meanings[0]?.kind;
-        // "least" in "at least" is no superlative, and "records" may be a table's name.
-        const isTorn =
-          !tag.table &&
-          /extreme|comparator|not|position/.test(kind ?? '') &&
-          meaningful.some(
-            (other) =>
-              !other.table &&
-              other.meanings[0]?.kind === 'comparator' &&
-              other.from <= tag.from &&
-              other.to >= tag.to &&
-              other.to - other.from > tag.to - tag.from,
-          );
-        const isNamedRows =
-          kind === 'entity' &&
-          !tag.table &&
-          tags.some(
-            ({ from, to, table, cost, meanings }) =>
-              from === tag.from && to === tag.to && table && cost < 1.2 && meanings[0]?.kind === 'entity',
-          );
-        const isInOrderPhrase =
-          tag.table !== undefined &&
-          meaningful.some(
-            (other) =>
-              other.meanings[0]?.kind === 'sort' &&
-              other.from <= tag.from &&
-              other.to >= tag.to &&
-              other.to - other.from > tag.to - tag.from &&
-              (other.meanings[0].direction !== undefined || other.meanings[0].alphabetical === true),
-          );
-        const isTornNumber =
-          kind === 'number' &&
-          tags.some(
-            ({ from, to, meanings: [other] }) =>
-              other?.kind === 'number' && other.percent && from === tag.from && to > tag.to,
-          );
-        const isIdleTrailer =
-          tag.meanings[0]?.kind === 'comparator' &&
-          tag.meanings[0].trailing === true &&
-          tags.some(({ from, meanings }) => from === tag.to && meanings[0]?.kind === 'number') &&
-          !tags.some(({ to, meanings }) => to === tag.from && meanings[0]?.kind === 'number');
-        return isIdleTrailer || isTornNumber || isTorn || isNamedRows || isInOrderPhrase
-          ? { ...tag, cost: tag.cost + COST.tornMeaning }
-          : tag;
-      }
-      const opensSentence =
-        tag.from === 0 ||
-        !tokens[tag.from - 1]?.isWord ||
-        /^(please|and|also)$/.test(tokens[tag.from - 1]?.lower ?? '');
-      const isCommand =
-        opensSentence &&
-        (tag.links.includes('show') || tag.links.includes('list')) &&
-        !/^(of|,|and)$/.test(tokens[tag.to]?.lower ?? '');
-      const rivals = meaningful.filter(({ from, to }) => from <= tag.from && to >= tag.to);
-      const isSameSpan =
-        !(tag.links.includes('overall') && tokens.length <= tag.to - tag.from + 1) &&
-        meaningful.some(({ from, to, table, meanings }) =>
-          table && meanings[0]?.kind !== 'value'
-            ? from >= tag.from && to <= tag.to && !isCommand
-            : from === tag.from && to === tag.to,
-        );
-      return {
-        ...tag,
-        cost:
-          tag.cost +
-          (isSameSpan
-            ? COST.skippedMeaning
-            : rivals.some(({ to, from }) => to - from > tag.to - tag.from)
-              ? COST.brokenPhrase
-              : 0),
-      };
-    });
-}
-
 function literalTags(question: string, tokens: Token[], calendar: Calendar): Tag[] {
   return findLiterals(question).flatMap(({ start, end, ...literal }): Tag[] => {
     const from = tokens.findIndex((token) => token.start >= start);
@@ -216,7 +95,9 @@ function literalTags(question: string, tokens: Token[], calendar: Calendar): Tag
     const meaning: Meaning =
       literal.kind === 'fromToday' ? { kind: 'period', period: literal.on(calendar.today) } : literal;
     const said = question.slice(start, end);
-    let cost = literal.kind === 'quoted' ? COST.quoted : literal.kind === 'yearless' ? COST.yearless : 0;
+    let cost = 0;
+    if (literal.kind === 'quoted') cost = COST.quoted;
+    if (literal.kind === 'yearless') cost = COST.yearless;
     if (literal.kind === 'number' && /^\d{4}$/.test(said)) cost = COST.numberThatIsAYear;
     if (literal.kind === 'recurring' && /^weekday$/i.test(said) && !/^(on|a)$/.test(tokens[from - 1]?.lower ?? ''))
       cost = COST.weekdayAsWorkday;
@@ -244,14 +125,8 @@ function keepQuotationWhole(tags: Tag[], quotation: Tag): Tag[] {
       tag.to <= to &&
       (tag.to >= to - 1 || (kind === 'value' && !tag.readAs));
     if (!fillsIt || !(tag.table || kind === 'number' || kind === 'period')) return [];
-    if (kind === 'value' && isSearched) return [{ ...tag, from, to, cost: COST.quoted }];
-    return [
-      {
-        ...tag,
-        from,
-        to,
-        cost: kind === 'value' ? Math.min(tag.cost, tag.readAs ? 0.6 : 0.2) + COST.quotedValue : tag.cost + 0.3,
-      },
-    ];
+    if (kind !== 'value') return [{ ...tag, from, to, cost: tag.cost + 0.3 }];
+    const asValue = Math.min(tag.cost, tag.readAs ? 0.6 : 0.2) + COST.quotedValue;
+    return [{ ...tag, from, to, cost: isSearched ? COST.quoted : asValue }];
   });
 }

@@ -1,13 +1,14 @@
+import type { ColumnExpr } from '../../protocol/query.ts';
 import type { Meaning } from '../item.ts';
 import type { Lexicon } from '../lexicon/lexicon.ts';
 import type { NameMatch } from '../lexicon/name-index.ts';
-import { columnExpr } from '../lexicon/schema.ts';
+import { columnExpr, type Schema } from '../lexicon/schema.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
 import { baseForms, looksLikeVerb, singular } from '../lexicon/word-forms.ts';
 import { hasChinese, type Token } from '../tokens.ts';
-import { CHINESE_ENDINGS, ID_ENDINGS, MONEY_WORDS, PERSON_WORDS } from '../words/column-names.ts';
+import { ID_ENDINGS, MONEY_WORDS } from '../words/column-names.ts';
 import { neutralVerbs, relatingVerbs } from '../words/phrase-book.ts';
-import { forEachPhrase } from './grammar-tags.ts';
+import { peopleTags } from './people-tags.ts';
 import { meaningTag, type Tag } from './tag.ts';
 
 const COST = {
@@ -22,11 +23,18 @@ const COST = {
   sharedHead: -0.05,
   besideItsTable: 0.85,
   flagAsValue: -0.1,
-  anyone: 0.6,
-  role: 1.5,
 };
-const ANYONE =
-  /^(people|persons?|individuals?|folks|earners?|performers?|everyone|everybody|anyone|anybody|someone|somebody|人|人员)$/;
+
+/** A name as the question says it. `rivals` are all the matches for the same words, this one among them. */
+type Mention = {
+  match: NameMatch;
+  rivals: NameMatch[];
+  from: number;
+  words: string[];
+  cost: number;
+  plural: boolean;
+  verbal: boolean;
+};
 
 /** Tables and columns. */
 export function nameTags(tokens: Token[], lexicon: Lexicon): Tag[] {
@@ -35,149 +43,132 @@ export function nameTags(tokens: Token[], lexicon: Lexicon): Tag[] {
   const spelled = tokens.map(({ lower }) => lower);
   for (const [from, own] of lexicon.names.matchAll(spelled).entries()) {
     const matches = [...own, ...withSharedHead(spelled, from, lexicon)];
-    const namesTable = (length: number, cost: number): boolean =>
-      matches.some(
-        (other) =>
-          other.column === undefined && other.length === length && other.cost <= cost - 0.15 && other.cost < 0.5,
-      );
-    for (const { table, column, length, cost: nameCost, fit } of matches) {
-      const to = from + length;
-      const words = tokens.slice(from, to).map(({ lower }) => lower);
+    for (const match of matches) {
+      const words = spelled.slice(from, from + match.length);
+      const rivals = matches.filter(({ length }) => length === match.length);
       const plural = words.some((word) => singular(word) !== word);
-      const [first = ''] = words;
-      // A plural is no modifier: "units" does not name "Unit Price".
-      const cost =
-        nameCost +
-        (fit === 'headless' && plural ? COST.pluralModifier : 0) +
-        (column !== undefined && nameCost > 0.3 && namesTable(length, nameCost) && !traitsOf(schema, table).isMoney
-          ? COST.besideAPlainerTable
-          : 0);
-      if (cost > COST.worst || (fit === 'synonym' && /^(highest|lowest)$/.test(first))) continue;
-      const inexact = fit !== 'plain';
-      // "listing" and "rating" are nouns where a name has them as they are.
-      const isNounToo = first.endsWith('ing') && schema.mentions(column ?? table, [first]);
-      const isVerb =
-        (looksLikeVerb(first) && !isNounToo) ||
-        (fit === 'loose' && baseForms(first).some((form) => neutralVerbs.has(form) || relatingVerbs.has(form)));
-      const isChineseVerb =
-        hasChinese(first) &&
-        nameCost > 0 &&
-        schema.column(columnExpr(table, column ?? ''))?.role === 'time' &&
-        !/日|期|时|间|年|月/.test(words.join(''));
-      const verbal = isChineseVerb || (isVerb && (length === 1 || (length === 2 && (words[1]?.length ?? 0) < 4)));
-      const add = (meaning: Meaning, extra = 0): void => {
-        tags.push(
-          meaningTag(from, to, meaning, cost + extra, { table, readAs: inexact ? (column ?? table) : undefined }),
-        );
-      };
-      if (column === undefined) {
-        add(
-          {
-            kind: 'entity',
-            table,
-            plural,
-            verbal,
-            vague: nameCost > 0.6,
-            monetary:
-              traitsOf(schema, table).isMoney &&
-              words.some((word) => MONEY_WORDS.has(singular(word)) || /销|收|支|额/.test(word)),
-          },
-          inexact &&
-            matches.some(
-              (other) =>
-                other.length === length &&
-                other.column !== undefined &&
-                other.fit !== 'loose' &&
-                other.fit !== 'synonym',
-            )
-            ? COST.besideAColumn
-            : 0,
-        );
-        const headline = schema.longViews.has(table) ? traitsOf(schema, table).headline : undefined;
-        if (headline) add({ kind: 'term', expr: headline }, -0.1);
-        continue;
-      }
-      const expr = columnExpr(table, column);
-      const facts = schema.column(expr);
-      const target = schema.referenceOf(expr)?.to.table;
-      // "customers" is the table before it is the key that points there.
-      const shadowed = matches.some(
-        (other) =>
-          other.column === undefined &&
-          other.length === length &&
-          other.cost <= cost + (other.table === target ? 0.9 : 0) &&
-          (other.table === target || (other.table === table && facts?.role === 'id')),
-      );
-      const namesItsTable = matches.some(
-        (other) =>
-          other.column === undefined && other.table === table && other.length === length && other.cost <= cost - 0.1,
-      );
-      // A heading such as "2023" is met as a period, which can also be part of a range.
-      const isHeading = schema.longViews.get(table)?.unpivot.columns.includes(column) === true;
-      if (isHeading) {
-        add({ kind: 'term', expr }, COST.heading);
-        continue;
-      }
-      if (namesItsTable && facts?.role !== 'measure' && !(verbal && facts?.role === 'time')) continue;
-      const isCountOf =
-        /^(number|no|num|count)s? of/.test(words.join(' ')) &&
-        facts?.role !== 'measure' &&
-        !/^(number|no|num|count)/i.test(column);
-      if (isCountOf) continue;
-      const isItsRows =
-        facts?.role !== 'measure' &&
-        matches.some(
-          (other) => other.column === undefined && other.table === table && other.length === length && other.cost < 0.1,
-        );
-      const isItsKey =
-        /^ids?$/.test(words.at(-1) ?? '') &&
-        cost > 0 &&
-        traitsOf(schema, table).key.every((key) => key.column === column) &&
-        traitsOf(schema, table).key.length === 1;
-      const saysOwner = words.some((word) => schema.mentions(table, [singular(word)]));
-      add(
-        {
-          kind: 'term',
-          expr,
-          plural: plural && !/s$/i.test(column),
-          verbal,
-          vague: inexact,
-          byName: target !== undefined && !words.some((word) => ID_ENDINGS.has(singular(word))),
-          owner: saysOwner ? table : undefined,
-        },
-        shadowed && (cost > 0 || (target !== undefined && (facts?.type !== 'text' || facts.role === 'id')))
-          ? COST.besideItsTable
-          : isItsRows
-            ? COST.namedLikeItsTable * (Number(facts?.stats.distinct) > Number(facts?.stats.present) * 0.6 ? 1 : -1)
-            : isItsKey
-              ? COST.ownKey
-              : 0,
-      );
-      // "hires" are the rows that have a hire date.
-      if (
-        facts?.role === 'time' &&
-        plural &&
-        length === 1 &&
-        cost > 0 &&
-        !/^(date|time|year|day|month)s$/.test(first) &&
-        !saysOwner
-      ) {
-        tags.push({
-          from,
-          to,
-          meanings: [
-            { kind: 'entity', table, plural },
-            { kind: 'term', expr, verbal: true },
-          ],
-          links: [],
-          cost: cost + COST.event,
-          table,
-        });
-      }
-      if (facts?.yes !== undefined) add({ kind: 'value', column: expr, values: [facts.yes] }, COST.flagAsValue);
+      const cost = costOf(match, rivals, plural, schema);
+      if (cost > COST.worst || (match.fit === 'synonym' && /^(highest|lowest)$/.test(words[0] ?? ''))) continue;
+      const mention = { match, rivals, from, words, cost, plural, verbal: isVerbal(match, words, schema) };
+      if (match.column === undefined) tags.push(...tableTags(mention, schema));
+      else tags.push(...columnTags(columnExpr(match.table, match.column), mention, schema));
     }
   }
   return tags;
+}
+
+const isTable = ({ column }: NameMatch): boolean => column === undefined;
+
+function costOf({ table, column, cost, fit }: NameMatch, rivals: NameMatch[], plural: boolean, schema: Schema): number {
+  // A plural is no modifier: "pages" does not name "Page Size".
+  const isPluralModifier = fit === 'headless' && plural;
+  const hasPlainerTable =
+    column !== undefined &&
+    cost > 0.3 &&
+    rivals.some((other) => isTable(other) && other.cost <= cost - 0.15 && other.cost < 0.5) &&
+    !traitsOf(schema, table).isMoney;
+  return cost + (isPluralModifier ? COST.pluralModifier : 0) + (hasPlainerTable ? COST.besideAPlainerTable : 0);
+}
+
+function isVerbal({ table, column, length, cost, fit }: NameMatch, words: string[], schema: Schema): boolean {
+  const [first = ''] = words;
+  // "listing" and "rating" are nouns where a name has them as they are.
+  const isNounToo = first.endsWith('ing') && schema.mentions(column ?? table, [first]);
+  const isVerb =
+    (looksLikeVerb(first) && !isNounToo) ||
+    (fit === 'loose' && baseForms(first).some((form) => neutralVerbs.has(form) || relatingVerbs.has(form)));
+  const isChineseVerb =
+    hasChinese(first) &&
+    cost > 0 &&
+    schema.column(columnExpr(table, column ?? ''))?.role === 'time' &&
+    !/日|期|时|间|年|月/.test(words.join(''));
+  return isChineseVerb || (isVerb && (length === 1 || (length === 2 && (words[1]?.length ?? 0) < 4)));
+}
+
+function tagOf({ match: { table, column, length, fit }, from, cost }: Mention, meaning: Meaning, extra: number): Tag {
+  return meaningTag(from, from + length, meaning, cost + extra, {
+    table,
+    readAs: fit === 'plain' ? undefined : (column ?? table),
+  });
+}
+
+function tableTags(mention: Mention, schema: Schema): Tag[] {
+  const { match, rivals, words, plural, verbal } = mention;
+  const { table } = match;
+  const { isMoney, headline } = traitsOf(schema, table);
+  const monetary = isMoney && words.some((word) => MONEY_WORDS.has(singular(word)) || /销|收|支|额/.test(word));
+  const isBesideColumn =
+    match.fit !== 'plain' &&
+    rivals.some((other) => !isTable(other) && other.fit !== 'loose' && other.fit !== 'synonym');
+  const entity: Meaning = { kind: 'entity', table, plural, verbal, vague: match.cost > 0.6, monetary };
+  const tags = [tagOf(mention, entity, isBesideColumn ? COST.besideAColumn : 0)];
+  if (headline && schema.longViews.has(table)) tags.push(tagOf(mention, { kind: 'term', expr: headline }, -0.1));
+  return tags;
+}
+
+function columnTags(expr: ColumnExpr, mention: Mention, schema: Schema): Tag[] {
+  const { table, column } = expr;
+  const { match, from, words, cost, plural, verbal } = mention;
+  // A heading such as "2023" is met as a period, which can also be part of a range.
+  const isHeading = schema.longViews.get(table)?.unpivot.columns.includes(column) === true;
+  if (isHeading) return [tagOf(mention, { kind: 'term', expr }, COST.heading)];
+  if (meansRows(expr, mention, schema)) return [];
+  const facts = schema.column(expr);
+  const saysOwner = words.some((word) => schema.mentions(table, [singular(word)]));
+  const term: Meaning = {
+    kind: 'term',
+    expr,
+    plural: plural && !/s$/i.test(column),
+    verbal,
+    vague: match.fit !== 'plain',
+    byName: schema.referenceOf(expr) !== undefined && !words.some((word) => ID_ENDINGS.has(singular(word))),
+    owner: saysOwner ? table : undefined,
+  };
+  const tags = [tagOf(mention, term, rivalryCost(expr, mention, schema))];
+  // "arrivals" are the rows that have an arrival date.
+  const isPluralNoun = plural && match.length === 1 && !/^(date|time|year|day|month)s$/.test(words[0] ?? '');
+  if (facts?.role === 'time' && isPluralNoun && cost > 0 && !saysOwner) {
+    const meanings: Meaning[] = [
+      { kind: 'entity', table, plural },
+      { kind: 'term', expr, verbal: true },
+    ];
+    tags.push({ from, to: from + 1, meanings, links: [], cost: cost + COST.event, table });
+  }
+  if (facts?.yes !== undefined)
+    tags.push(tagOf(mention, { kind: 'value', column: expr, values: [facts.yes] }, COST.flagAsValue));
+  return tags;
+}
+
+/** Words that fit the column's table better, or that count its rows, do not name the column. */
+function meansRows(expr: ColumnExpr, { rivals, words, cost, verbal }: Mention, schema: Schema): boolean {
+  const role = schema.column(expr)?.role;
+  if (role === 'measure') return false;
+  const namesItsTable = rivals.some(
+    (other) => isTable(other) && other.table === expr.table && other.cost <= cost - 0.1,
+  );
+  const isCountOf = /^(number|no|num|count)s? of/.test(words.join(' ')) && !/^(number|no|num|count)/i.test(expr.column);
+  return isCountOf || (namesItsTable && !(verbal && role === 'time'));
+}
+
+/** How a column fares against the tables and keys that the same words name. */
+function rivalryCost(expr: ColumnExpr, { rivals, words, cost }: Mention, schema: Schema): number {
+  const facts = schema.column(expr);
+  const target = schema.referenceOf(expr)?.to.table;
+  const tables = rivals.filter(isTable);
+  // "authors" is the table before it is the key that points there.
+  const isShadowed = tables.some((other) =>
+    other.table === target
+      ? other.cost <= cost + 0.9
+      : other.cost <= cost && other.table === expr.table && facts?.role === 'id',
+  );
+  const isMereKey = target !== undefined && (facts?.type !== 'text' || facts.role === 'id');
+  if (isShadowed && (cost > 0 || isMereKey)) return COST.besideItsTable;
+  const isItsRows = facts?.role !== 'measure' && tables.some((other) => other.table === expr.table && other.cost < 0.1);
+  if (isItsRows)
+    return COST.namedLikeItsTable * (Number(facts?.stats.distinct) > Number(facts?.stats.present) * 0.6 ? 1 : -1);
+  const { key } = traitsOf(schema, expr.table);
+  const isItsKey = /^ids?$/.test(words.at(-1) ?? '') && cost > 0 && key.length === 1 && key[0]?.column === expr.column;
+  return isItsKey ? COST.ownKey : 0;
 }
 
 /** In "first and last name", "first" borrows "name". */
@@ -195,7 +186,7 @@ function withSharedHead(words: string[], from: number, { names }: Lexicon): Name
     );
 }
 
-/** "survivors" are the rows where "survived" is yes. */
+/** "finishers" are the rows where "finished" is yes. */
 function doerTags(tokens: Token[], lexicon: Lexicon): Tag[] {
   return tokens.flatMap((token, at) => {
     const deed = /^([a-z]{4,})(?:er|or)s$/.exec(token.lower)?.[1];
@@ -234,43 +225,4 @@ function undoneTags(tokens: Token[], lexicon: Lexicon): Tag[] {
         }),
       );
   });
-}
-
-/** "people" for any table of people; "patients" for one that does not say who its people are. */
-function peopleTags(tokens: Token[], { schema }: Lexicon): Tag[] {
-  const tags: Tag[] = [];
-  forEachPhrase(tokens, (phrase, from, to) => {
-    const anyone = ANYONE.test(phrase);
-    if (!anyone && phrase !== '员工' && (to > from + 1 || !PERSON_WORDS.has(singular(phrase)))) return;
-    for (const { name } of schema.tables) {
-      const { isPeople, rowName = [] } = traitsOf(schema, name);
-      const saysWho = schema.mentions(name, PERSON_WORDS) || rowName.length > 0 || schema.tables.length > 1;
-      const [someone, another] =
-        isPeople || !(anyone || /^(员工|employees?)$/.test(phrase))
-          ? []
-          : schema
-              .table(name)
-              .columns.filter(
-                (column) =>
-                  column.type === 'text' &&
-                  (schema.mentions(column.name, PERSON_WORDS) || CHINESE_ENDINGS.person.test(column.name)),
-              );
-      if (someone && !another && hasChinese(phrase))
-        tags.push(
-          meaningTag(from, to, { kind: 'term', expr: columnExpr(name, someone.name), plural: true }, COST.role, {
-            table: name,
-            readAs: someone.name,
-          }),
-        );
-      if (!isPeople || (!anyone && saysWho)) continue;
-      const plural = phrase !== singular(phrase) || /^every|folks/.test(phrase) || hasChinese(phrase);
-      tags.push(
-        meaningTag(from, to, { kind: 'entity', table: name, plural }, anyone ? COST.anyone : COST.role, {
-          table: name,
-          readAs: anyone ? undefined : name,
-        }),
-      );
-    }
-  });
-  return tags;
 }

@@ -16,3 +16,16 @@ export type Tag = {
 export function meaningTag(from: number, to: number, meaning: Meaning, cost: number, more: Partial<Tag> = {}): Tag {
   return { from, to, meanings: [meaning], links: [], cost, ...more };
 }
+
+export function kindOf(tag: Tag): Meaning['kind'] | undefined {
+  return tag.meanings[0]?.kind;
+}
+
+export function sameSpan(a: Tag, b: Tag): boolean {
+  return a.from === b.from && a.to === b.to;
+}
+
+/** Whether `outer` covers all of `inner` and more. */
+export function encloses(outer: Tag, inner: Tag): boolean {
+  return outer.from <= inner.from && outer.to >= inner.to && !sameSpan(outer, inner);
+}

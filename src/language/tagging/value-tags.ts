@@ -1,3 +1,4 @@
+import type { Column } from '../../protocol/catalog.ts';
 import type { Lexicon } from '../lexicon/lexicon.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
 import type { ValueMatch } from '../lexicon/value-index.ts';
@@ -21,80 +22,114 @@ const COST = {
   yesOrNo: 0.6,
 };
 
+type Context = { question: string; tokens: Token[]; lexicon: Lexicon };
+
+/** A stretch of the question that may be a value. `cheap` are the likely readings that it competes with. */
+type Stretch = { from: number; to: number; start: number; said: string; cheap: Tag[] };
+
 /** Cells named in the question. `others` are the tags found so far, which a value has to compete with. */
 export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, others: Tag[]): Tag[] {
-  const tags: Tag[] = [];
-  const cheap = others.filter(({ cost }) => cost < 0.35);
-  const isGrammar = (from: number, to: number): boolean =>
-    tokens
-      .slice(from, to)
-      .every((_, offset) =>
-        cheap.some(
-          (tag) =>
-            !tag.table &&
-            tag.from === from + offset &&
-            tag.to === tag.from + 1 &&
-            (tag.meanings.length === 0 || to === from + 1),
-        ),
-      );
-  const add = (from: number, to: number, match: ValueMatch, extra: number): void => {
-    const { column, values, how } = match;
-    const readAs =
-      how === 'part' || how === 'alias' ? values.slice(0, 4).join(', ') + (values.length > 4 ? ', …' : '') : undefined;
-    tags.push(
-      meaningTag(from, to, { kind: 'value', column, values }, match.cost + extra, { table: column.table, readAs }),
-    );
-  };
-
-  for (const [from, first] of tokens.entries()) {
-    if (!first.isWord) continue;
-    for (let to = from + 1; to <= Math.min(tokens.length, from + LONGEST_VALUE); to++) {
-      if (!tokens[to - 1]?.isWord) continue;
-      const said = question.slice(first.start, tokens[to - 1]?.end);
-      for (const match of lexicon.values.match(tokens.slice(from, to).map(({ lower }) => lower))) {
-        const spelled = asWritten(match, question, first.start, said);
-        if (!spelled || (match.how !== 'exact' && tokens[to - 1]?.lower === "'s")) continue;
-        const facts = lexicon.schema.column(match.column);
-        const sameCase = spelled.values.includes(said) && (from > 0 || said === said.toUpperCase());
-        const shouted = /\p{Lu}/u.test(said) && from > 0 && said !== 'I' && said !== 'ID';
-        let extra = (sameCase ? 0 : COST.otherCase) + (facts?.role === 'category' ? 0 : COST.freeText);
-        // An everyday word in lower case is seldom the title or the name that it happens to spell.
-        if (facts?.role === 'text' && !sameCase && !shouted && to === from + 1 && isCommonWord(first.lower))
-          extra += match.how === 'exact' ? COST.everydayWord : COST.everydayWord * 2;
-        if (match.how === 'form' && said.endsWith('ing')) extra += COST.gerund;
-        if (!/\p{L}/u.test(said)) extra += COST.digits;
-        else if (facts?.role === 'flag') extra += COST.yesOrNo;
-        else if (isGrammar(from, to))
-          extra += shouted
-            ? -COST.otherCase
-            : COST.grammarWord *
-              (cheap.some(
-                (tag) =>
-                  tag.from === from &&
-                  (tag.meanings.length > 0 || (tag.cost > 0.07 && said.length > 3 && facts?.role === 'category')),
-              )
-                ? 0.05
-                : 1);
-        else if (said.length < 3 && !shouted && !hasChinese(said) && !/\d/.test(said)) extra += COST.shortWord;
-        if (match.how !== 'exact' && !shouted && (said.length < 3 || isGrammar(from, to)) && !hasChinese(said))
-          continue;
-        if (isPointedAt(match.column.column, tokens.slice(Math.max(0, from - 3), from), lexicon))
-          extra += COST.pointedAt;
-        const { key, labels } = traitsOf(lexicon.schema, match.column.table);
-        if ([...key, ...labels].some(({ column }) => column === match.column.column) && facts?.role !== 'category')
-          extra += COST.namesARow;
-        const covered = tokens.findLastIndex(({ start }) => start < spelled.end) + 1;
-        add(from, Math.max(to, covered), { ...match, values: spelled.values }, extra);
-      }
-    }
-  }
-
+  const context = { question, tokens, lexicon };
+  const tags = wholeValueTags(others, context);
   // A first name and a last name side by side belong to one row.
   for (const tag of tags) {
     const neighbours = tags.filter(({ from, to }) => from === tag.to || to === tag.from);
     if (neighbours.some(({ table }) => table === tag.table)) tag.cost += COST.besideItsRow;
   }
+  addPartValueTags(tags, others, context);
+  return tags;
+}
 
+function valueTag(from: number, to: number, { column, values, how, cost }: ValueMatch, extra: number): Tag {
+  const listed = values.slice(0, 4).join(', ') + (values.length > 4 ? ', …' : '');
+  const readAs = how === 'part' || how === 'alias' ? listed : undefined;
+  return meaningTag(from, to, { kind: 'value', column, values }, cost + extra, { table: column.table, readAs });
+}
+
+function wholeValueTags(others: Tag[], context: Context): Tag[] {
+  const { question, tokens, lexicon } = context;
+  const tags: Tag[] = [];
+  const cheap = others.filter(({ cost }) => cost < 0.35);
+  for (const [from, first] of tokens.entries()) {
+    if (!first.isWord) continue;
+    for (let to = from + 1; to <= Math.min(tokens.length, from + LONGEST_VALUE); to++) {
+      if (!tokens[to - 1]?.isWord) continue;
+      const said = question.slice(first.start, tokens[to - 1]?.end);
+      const stretch = { from, to, start: first.start, said, cheap };
+      for (const match of lexicon.values.match(tokens.slice(from, to).map(({ lower }) => lower))) {
+        const spelled = asWritten(match, question, first.start, said);
+        if (!spelled || (match.how !== 'exact' && isTooSlight(stretch, tokens))) continue;
+        const written = { ...match, values: spelled.values };
+        const covered = tokens.findLastIndex(({ start }) => start < spelled.end) + 1;
+        tags.push(valueTag(from, Math.max(to, covered), written, extraCost(written, stretch, context)));
+      }
+    }
+  }
+  return tags;
+}
+
+function isCapitalised({ said, from }: Stretch): boolean {
+  return /\p{Lu}/u.test(said) && from > 0 && said !== 'I' && said !== 'ID';
+}
+
+function isGrammar({ from, to, cheap }: Stretch, tokens: Token[]): boolean {
+  return tokens
+    .slice(from, to)
+    .every((_, offset) =>
+      cheap.some(
+        (tag) =>
+          !tag.table &&
+          tag.from === from + offset &&
+          tag.to === tag.from + 1 &&
+          (tag.meanings.length === 0 || to === from + 1),
+      ),
+    );
+}
+
+/** Possessives, grammar and very short words are values only when they spell one exactly. */
+function isTooSlight(stretch: Stretch, tokens: Token[]): boolean {
+  const { said, to } = stretch;
+  if (tokens[to - 1]?.lower === "'s") return true;
+  return !isCapitalised(stretch) && !hasChinese(said) && (said.length < 3 || isGrammar(stretch, tokens));
+}
+
+function extraCost(match: ValueMatch, stretch: Stretch, { tokens, lexicon }: Context): number {
+  const { from, to, said } = stretch;
+  const facts = lexicon.schema.column(match.column);
+  const sameCase = match.values.includes(said) && (from > 0 || said === said.toUpperCase());
+  let extra = (sameCase ? 0 : COST.otherCase) + (facts?.role === 'category' ? 0 : COST.freeText);
+  // An everyday word in lower case is seldom the title or the name that it happens to spell.
+  const isLowerWord = !sameCase && !isCapitalised(stretch) && to === from + 1;
+  if (facts?.role === 'text' && isLowerWord && isCommonWord(tokens[from]?.lower ?? ''))
+    extra += match.how === 'exact' ? COST.everydayWord : COST.everydayWord * 2;
+  if (match.how === 'form' && said.endsWith('ing')) extra += COST.gerund;
+  extra += wordingCost(facts?.role, stretch, tokens);
+  if (isPointedAt(match.column.column, tokens.slice(Math.max(0, from - 3), from), lexicon)) extra += COST.pointedAt;
+  const { key, labels } = traitsOf(lexicon.schema, match.column.table);
+  if ([...key, ...labels].some(({ column }) => column === match.column.column) && facts?.role !== 'category')
+    extra += COST.namesARow;
+  return extra;
+}
+
+/** Digits, a yes or a no, grammar and very short words usually mean something other than a value. */
+function wordingCost(role: Column['role'] | undefined, stretch: Stretch, tokens: Token[]): number {
+  const { from, said, cheap } = stretch;
+  if (!/\p{L}/u.test(said)) return COST.digits;
+  if (role === 'flag') return COST.yesOrNo;
+  if (isGrammar(stretch, tokens)) {
+    if (isCapitalised(stretch)) return -COST.otherCase;
+    const isLongCategory = said.length > 3 && role === 'category';
+    const isMoreThanLink = cheap.some(
+      (tag) => tag.from === from && (tag.meanings.length > 0 || (tag.cost > 0.07 && isLongCategory)),
+    );
+    return COST.grammarWord * (isMoreThanLink ? 0.05 : 1);
+  }
+  const isShortWord = said.length < 3 && !isCapitalised(stretch) && !hasChinese(said) && !/\d/.test(said);
+  return isShortWord ? COST.shortWord : 0;
+}
+
+/** Words that nothing else explains may be part of a value, as a surname is. */
+function addPartValueTags(tags: Tag[], others: Tag[], { question, tokens, lexicon }: Context): void {
   const explained = (at: number): boolean =>
     [...others, ...tags].some((tag) => tag.from <= at && at < tag.to && tag.cost < 0.85);
   for (const [from, first] of tokens.entries()) {
@@ -102,25 +137,25 @@ export function valueTags(question: string, tokens: Token[], lexicon: Lexicon, o
       const said = question.slice(first.start, tokens[to - 1]?.end);
       if (said.length < (hasChinese(said) ? 2 : 3) || (explained(from) && explained(to - 1)) || /^\d+$/.test(said))
         continue;
-      // One word of a longer name, such as "Ball to the Wall", does not name other things by itself.
-      if (
-        !hasChinese(said) &&
-        [tokens[from - 1], tokens[to]].some(
-          (token) =>
-            token &&
-            token.start > 0 &&
-            /^\p{Lu}\p{Ll}/u.test(token.text) &&
-            !/^[.?!]$/.test(tokens[tokens.indexOf(token) - 1]?.text ?? ''),
-        ) &&
-        /^\p{Lu}/u.test(said)
-      )
-        continue;
+      // One word of a longer name, such as "Harbour View Lodge", does not name other things by itself.
+      const isInLongerName = /^\p{Lu}/u.test(said) && (isNameWord(from - 1, tokens) || isNameWord(to, tokens));
+      if (isInLongerName && !hasChinese(said)) continue;
       const isName = hasChinese(said) || (/^\p{Lu}/u.test(said) && from > 0);
       for (const match of lexicon.values.matchPart(singular(said.toLowerCase()), isName ? 'anywhere' : 'end'))
-        add(from, to, match, 0);
+        tags.push(valueTag(from, to, match, 0));
     }
   }
-  return tags;
+}
+
+/** Capitalised, though it opens no sentence. */
+function isNameWord(at: number, tokens: Token[]): boolean {
+  const token = tokens[at];
+  return (
+    token !== undefined &&
+    token.start > 0 &&
+    /^\p{Lu}\p{Ll}/u.test(token.text) &&
+    !/^[.?!]$/.test(tokens[at - 1]?.text ?? '')
+  );
 }
 
 /** "from Oslo" and "starting at Oslo" lean to a column of origins, "to Oslo" to one of destinations. */

@@ -1,4 +1,6 @@
+import { CHARTS } from './english-charts.ts';
 import { ENGLISH_LINKS } from './english-links.ts';
+import { TIME } from './english-time.ts';
 import type { WordTable } from './word-table.ts';
 
 const AGGREGATES: WordTable['meanings'] = [
@@ -173,73 +175,6 @@ const CONDITIONS: WordTable['meanings'] = [
   ['times|time|occurrences|occasions', { kind: 'times' }, 0.2],
 ];
 
-const TIME: WordTable['meanings'] = [
-  ...(['year', 'quarter', 'month', 'week', 'day', 'hour'] as const).flatMap((grain): WordTable['meanings'] => [
-    [`${grain}|calendar ${grain}`, { kind: 'grain', grain }, 0.25],
-    [`${grain}s`, { kind: 'grain', grain, plural: true }, 0.25],
-    [
-      `${grain === 'day' ? 'dai' : grain}ly|${grain} by ${grain}|${grain} to ${grain}|${grain} after ${grain}`,
-      { kind: 'grain', grain, adverb: true },
-    ],
-    [`${grain} over ${grain}|${grain} on ${grain}`, { kind: 'window', fn: 'growth', lag: grain }],
-    [
-      `${grain} before|previous ${grain}|prior ${grain}|preceding ${grain}|${grain} earlier|${grain} before that|${grain} prior`,
-      { kind: 'shift', grain, offset: -1 },
-    ],
-    [
-      `${grain} after|following ${grain}|next ${grain}|${grain} after that|${grain} later`,
-      { kind: 'shift', grain, offset: 1 },
-    ],
-  ]),
-  ['annual|annually|per annum', { kind: 'grain', grain: 'year', adverb: true }, 0.2],
-  ['fiscal year|financial year|fiscal years|yr', { kind: 'grain', grain: 'year' }],
-  ['fiscal quarter|qtr', { kind: 'grain', grain: 'quarter' }],
-  [
-    'month and year|year and month|year month|month with year|months with year|month year',
-    { kind: 'grain', grain: 'month' },
-  ],
-  ['yoy|y / y', { kind: 'window', fn: 'growth', lag: 'year' }],
-  [
-    ['month', 'quarter', 'period', 'week']
-      .flatMap((unit) =>
-        [
-          'last year',
-          'a year earlier',
-          'a year ago',
-          'a year before',
-          'the year before',
-          'of the previous year',
-          'the previous year',
-          'in the previous year',
-          'the prior year',
-        ].map((when) => `same ${unit} ${when}`),
-      )
-      .join('|'),
-    { kind: 'shift', grain: 'year', offset: -1 },
-  ],
-  ['qoq|q / q', { kind: 'window', fn: 'growth', lag: 'quarter' }],
-  ['mom|m / m', { kind: 'window', fn: 'growth', lag: 'month' }],
-  ['wow|w / w', { kind: 'window', fn: 'growth', lag: 'week' }],
-  ['weekday|day of the week|day of week|days of the week|days of week|dow|week day', { kind: 'part', part: 'weekday' }],
-  ['month of the year|month of year|months of the year|calendar month', { kind: 'part', part: 'monthOfYear' }],
-  ['quarter of the year', { kind: 'part', part: 'quarterOfYear' }],
-  ['day of the month|day of month', { kind: 'part', part: 'dayOfMonth' }],
-  ['hour of the day|hour of day|time of day|hours of the day', { kind: 'part', part: 'hourOfDay' }],
-  [
-    'over time|across time|through time|trend|trends|trending|trended|timeline|time series|evolve|evolved|evolves|evolution|progression|going up|going down|going up or down|rising|falling|declining|improving|by time',
-    { kind: 'overTime' },
-  ],
-  [
-    'over the years|through the years|across the years|across years|over years|throughout the years',
-    [{ kind: 'grain', grain: 'year', adverb: true }, { kind: 'overTime' }],
-  ],
-  [
-    'duration|time taken|how long|elapsed|elapsed time|time elapsed|time|took|take|takes|taking|lasted|last|lasting|turnaround|lag',
-    { kind: 'duration' },
-    0.6,
-  ],
-];
-
 const ARITHMETIC: WordTable['meanings'] = [
   [
     'share|shares|percent|percentage|percentages|%|proportion|proportions|fraction|pct|portion|percent share|percentage share|% share|mix|contribution|slice|percentage wise|percent wise',
@@ -297,57 +232,6 @@ const ARITHMETIC: WordTable['meanings'] = [
     'pivot|pivot table|crosstab|cross tab|cross tabulate|cross tabulation|matrix|pivoted|as columns|in columns|across the top|across the columns',
     { kind: 'pivot' },
   ],
-];
-
-const shapes = (names: string): string =>
-  names
-    .split('|')
-    .flatMap((name) =>
-      ['chart', 'charts', 'graph', 'graphs', 'plot', 'plots', 'diagram'].flatMap((noun) => [
-        `${name} ${noun}`,
-        name + noun,
-      ]),
-    )
-    .join('|');
-
-const CHARTS: WordTable['meanings'] = [
-  [
-    'chart|charts|plot|plots|graph|graphs|visualize|visualise|visualization|visualisation|draw|plotted|charted|graphed|diagram|axes|visual|visually|viz',
-    { kind: 'chart' },
-  ],
-  [`${shapes('bar|column')}`, { kind: 'chart', type: 'bar' }],
-  ['bar|bars', { kind: 'chart', type: 'bar' }, 0.4],
-  [`${shapes('line')}|line|lines|trend line|trendline|multi line`, { kind: 'chart', type: 'line' }],
-  [`${shapes('area')}|stacked area`, { kind: 'chart', type: 'area' }],
-  [`${shapes('scatter|xy|point|dot|bubble')}|scatter|scattergram|scattered|dots`, { kind: 'chart', type: 'scatter' }],
-  ['points', { kind: 'chart', type: 'scatter' }, 1],
-  [`${shapes('pie|donut|doughnut')}|pie|donut`, { kind: 'chart', type: 'pie' }],
-  ['histogram|histograms|hist', { kind: 'chart', type: 'histogram' }],
-  ['heatmap|heat map', { kind: 'chart', type: 'heatmap' }],
-  [
-    'relationship|relationships|relation|related|relate|relates|association|affect|affects|influence|influences|impact|impacts|effect',
-    { kind: 'against' },
-    0.3,
-  ],
-  ['stacked|stack|stacking', { kind: 'chart', layout: 'stacked' }],
-  [
-    'clustered|grouped bar|grouped bars|grouped bar chart|grouped column chart|unstacked',
-    { kind: 'chart', type: 'bar', layout: 'grouped' },
-  ],
-  ['horizontal|horizontally', { kind: 'chart', orientation: 'horizontal' }],
-  ['vertical|vertically', { kind: 'chart', orientation: 'vertical' }],
-  [
-    'color|colour|colored|coloured|colors|colours|coloring|colouring|color coded|coded|colour coded|color code|colour code|color coding|hue|legend|different colors|different colours|different lines|separate lines|one line|a line|shaded|labels|highlight|highlighting|differentiated|distinguished',
-    { kind: 'channel', channel: 'color' },
-    0.3,
-  ],
-  [
-    'facet|faceted|facets|facetted|faceting|small multiples|small multiple|trellised|partitioned|parameterized|panel|panels|one panel|subplots|subplot|trellis|separate charts|separate graphs|separate plots|one chart|one plot|one graph|multiple charts|different charts|different graphs|different plots|a separate chart|a separate graph|a separate plot|split charts',
-    { kind: 'channel', channel: 'facet' },
-  ],
-  ['sized|bubble size|point size', { kind: 'channel', channel: 'size' }],
-  ['x axis|x|horizontal axis|x =|xaxis', { kind: 'channel', channel: 'x' }, 0.1],
-  ['y axis|y|vertical axis|y =|yaxis', { kind: 'channel', channel: 'y' }, 0.1],
 ];
 
 export const ENGLISH: WordTable = {
