@@ -2,6 +2,7 @@ import type { Condition, Expr } from '../../protocol/query.ts';
 import { anyOf, negate, tablesOf } from '../expressions.ts';
 import { unplaced } from '../impasse.ts';
 import type { Filter, Noun } from '../intent.ts';
+import type { Schema } from '../lexicon/schema.ts';
 import type { Scene } from '../scene.ts';
 import { homeOf, keyOf, picksOneRow } from './grain.ts';
 
@@ -24,7 +25,7 @@ function among(key: Expr, from: string, filters: Condition[]): Condition {
 }
 
 /**
- * A row filter's conditions on `root`. "No" and "both" are about whole things (a customer, a country), which may
+ * A row filter's conditions on `root`. "No" and "both" are about whole things (a person, a place), which may
  * span several rows; `asked` stands in when the filter does not say which.
  */
 export function placeFilter(
@@ -41,36 +42,17 @@ export function placeFilter(
     noun !== undefined &&
     (searched ? noun.table !== searched.table : !picksOneRow(schema, [noun], tablesOf(condition)[0]));
   const subject = [filter.subject, asked].find(isThing);
-  if (
-    sides &&
-    joined === 'both' &&
-    !subject &&
-    !sides.every((side) => manySide(side, root, scene)) &&
-    sides.some(({ kind }) => kind !== 'in')
-  )
+  const spansRows = (parts: Condition[]): boolean => parts.every((side) => manySide(side, root, scene));
+  const isRead = (node: unknown): boolean => tablesOf(node).some((table) => read.includes(table));
+
+  if (sides && joined === 'both' && !subject && !spansRows(sides) && sides.some(({ kind }) => kind !== 'in'))
     return [anyOf(sides)];
-  const home = subject && homeOf(subject);
-  if (searched && subject && home !== undefined) {
-    if (!subject.expr && home === root) return [condition];
-    const key = keyOf(schema, subject);
-    if (home === searched.table && !searched.where) unplaced();
-    if (home === searched.table && searched.where)
-      return [
-        picksOneRow(schema, [subject], home) ? negate(searched.where) : negate(among(key, home, [searched.where])),
-      ];
-    if (!subject.expr || (!picksOneRow(schema, [subject], home) && schema.determines(searched.table, home)))
-      return [negate(among(key, home, [searched]))];
-  }
-  if (searched?.table === root) return searched.where ? [negate(searched.where)] : unplaced();
-  if (
-    sides &&
-    (joined === 'both' ||
-      (joined === 'and' &&
-        sides.every((side) => manySide(side, root, scene)) &&
-        !tablesOf(sides).some((table) => read.includes(table))))
-  ) {
-    if (sides.every((side) => manySide(side, root, scene)) && (!subject?.expr || picksOneRow(schema, [subject], root)))
+  const absence = searched && placeAbsence(condition, searched, subject, root, schema);
+  if (absence) return [absence];
+  if (sides && (joined === 'both' || (joined === 'and' && spansRows(sides) && !isRead(sides)))) {
+    if (spansRows(sides) && (!subject?.expr || picksOneRow(schema, [subject], root)))
       return sides.map((side) => placeCondition(side, root, scene));
+    const home = subject && homeOf(subject);
     if (subject && home !== undefined) return sides.map((side) => among(keyOf(schema, subject), home, [side]));
   }
   // A related row whose key is blank is no related row.
@@ -79,6 +61,28 @@ export function placeFilter(
       ? manySide(condition, root, scene)
       : undefined;
   if (keyless !== undefined) return [negate({ kind: 'exists', table: keyless })];
-  const isListed = tablesOf(condition).some((table) => read.includes(table));
-  return [condition.kind === 'not' && !isListed ? placeCondition(condition, root, scene) : condition];
+  return [condition.kind === 'not' && !isRead(condition) ? placeCondition(condition, root, scene) : condition];
+}
+
+/** "authors with no prizes": `condition` denies `searched`. Undefined when it needs no special place. */
+function placeAbsence(
+  condition: Condition,
+  searched: Extract<Condition, { kind: 'exists' }>,
+  subject: Noun | undefined,
+  root: string,
+  schema: Schema,
+): Condition | undefined {
+  const home = subject && homeOf(subject);
+  if (subject && home !== undefined) {
+    if (!subject.expr && home === root) return condition;
+    const key = keyOf(schema, subject);
+    const isOneRow = picksOneRow(schema, [subject], home);
+    if (home === searched.table) {
+      const test = searched.where ?? unplaced();
+      return negate(isOneRow ? test : among(key, home, [test]));
+    }
+    if (!subject.expr || (!isOneRow && schema.determines(searched.table, home)))
+      return negate(among(key, home, [searched]));
+  }
+  return searched.table === root ? negate(searched.where ?? unplaced()) : undefined;
 }
