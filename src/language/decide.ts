@@ -178,7 +178,7 @@ function askDateOrder(
   return column && dateOrderQuestion(column, question, schema, say);
 }
 
-export function dateOrderQuestion(
+function dateOrderQuestion(
   column: Extract<Expr, { kind: 'column' }>,
   question: string,
   schema: Schema,

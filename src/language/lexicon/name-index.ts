@@ -1,63 +1,30 @@
 import { push } from '../multimap.ts';
-import { hasChinese, squash } from '../tokens.ts';
-import { GENERIC_NAME_WORDS, UNITS } from '../words/column-names.ts';
-import { type Paraphrase, paraphrasesOf } from './paraphrases.ts';
+import { squash } from '../tokens.ts';
+import { GENERIC_NAME_WORDS } from '../words/column-names.ts';
+import {
+  type Attempt,
+  advance,
+  COST,
+  costOfMissingWords,
+  type Fit,
+  fitOf,
+  type Name,
+  type Named,
+  type Step,
+} from './name-fit.ts';
+import { paraphrasesOf } from './paraphrases.ts';
 import type { Schema } from './schema.ts';
 import { expansionsOf, nameVariants, rawWords } from './split-name.ts';
 import { traitsOf } from './table-traits.ts';
 import { isCommonWord, rootOf, singular } from './word-forms.ts';
 
-/** A table, or with `column` one of its columns. */
-export type Named = { table: string; column?: string };
 export type NameMatch = Named & { length: number; cost: number; fit: Fit };
 
-/** synonym: in other words. loose: by a word that only hints at it. headless: by its lesser words alone. */
-export type Fit = 'plain' | 'synonym' | 'loose' | 'headless';
-
-type Name = {
-  named: Named;
-  words: string[];
-  ownWords: ReadonlySet<string>;
-  cost: number;
-  written: string[];
-  isGuess: boolean;
-};
-type Attempt = { name: Name; used: number; last: number; cost: number; inexact: boolean; loose: boolean };
-
-const COST = {
-  stem: 0.35,
-  clipped: 0.5,
-  reordered: 0.1,
-  spelledOut: 0.03,
-  interrupted: 0.35,
-  identifier: 0.08,
-  generic: 0.22,
-  modifier: 0.7,
-  head: 1.1,
-  further: 0.08,
-  onlyOwnWord: 0.9,
-  rowName: 0.2,
-};
 const LONGEST_NAME = 10;
 const LONGEST_PARAPHRASE = 5;
 const INNER_WORDS = new Set(['of', 'the', 'in', 'for', 'to', 'on', "'s", 'a', 'their', '(', ')', '/']);
 const TABLE_FILLERS =
   /^(\d+|data|dataset|table|tbl|export|final|list|info|ref|all|dim|fact|raw|clean|sheet|report|copy|v|表)$/;
-/** A row of "car sales" is a car as much as it is a sale. */
-const LEDGER_WORDS = new Set([
-  'sale',
-  'listing',
-  'inventory',
-  'record',
-  'stat',
-  'roster',
-  'directory',
-  'catalog',
-  'master',
-]);
-const UNIT_WORDS = new Set(
-  UNITS.flatMap(({ words }) => words.split('|')).concat('mph', 'million', 'billion', 'thousand'),
-);
 
 /** Finds the tables and columns that a run of words may name, in any order and with words left out. */
 export class NameIndex {
@@ -184,23 +151,11 @@ export class NameIndex {
       if (!next) return;
       const end = position + step.length;
       const lack = costOfMissingWords(next);
-      const isPatchwork =
-        next.loose &&
-        position > start &&
-        (lack === undefined ||
-          lack >= COST.modifier ||
-          (step.paraphrase.loose === true && step.paraphrase.words.every((word) => GENERIC_NAME_WORDS.has(word))));
-      if (
-        lack !== undefined &&
-        !isPatchwork &&
-        !(step.length === 1 && INNER_WORDS.has(words[position] ?? '') && lack > 0)
-      )
-        offer(
-          next.name.named,
-          end - start,
-          next.cost + lack,
-          next.loose ? 'loose' : lack >= COST.head ? 'headless' : next.inexact ? 'synonym' : 'plain',
-        );
+      if (lack !== undefined) {
+        const isPatchwork = next.loose && position > start && (lack >= COST.modifier || isLooseAndGeneric(step));
+        const endsOnInnerWord = step.length === 1 && INNER_WORDS.has(words[position] ?? '') && lack > 0;
+        if (!isPatchwork && !endsOnInnerWord) offer(next.name.named, end - start, next.cost + lack, fitOf(next, lack));
+      }
       for (let at = end; at < Math.min(words.length, end + 3); at++) {
         for (const following of steps[at] ?? [])
           extend(
@@ -211,11 +166,7 @@ export class NameIndex {
         if (!INNER_WORDS.has(words[at] ?? '')) break;
       }
     };
-    // "no" is short for "number" only in "no. of"; otherwise it denies.
-    const denies = words[start] === 'no' && !/^(of|\.)$/.test(words[start + 1] ?? 'of');
-    for (const step of (INNER_WORDS.has(words[start] ?? '') && !/^(on|in|to)$/.test(words[start] ?? '')) || denies
-      ? []
-      : (steps[start] ?? [])) {
+    for (const step of canOpenName(words, start) ? (steps[start] ?? []) : []) {
       for (const word of step.options[0]?.keys() ?? []) {
         for (const name of this.byWord.get(word) ?? [])
           extend({ name, used: 0, last: -1, cost: name.cost, inexact: false, loose: false }, start, step);
@@ -234,66 +185,13 @@ export class NameIndex {
   }
 }
 
-type Step = { length: number; paraphrase: Paraphrase; options: Map<string, number>[] };
-
-function advance(attempt: Attempt, { paraphrase, options }: Step): Attempt | undefined {
-  let { used, last, cost } = attempt;
-  for (const choices of options) {
-    const index = attempt.name.words.findIndex((word, at) => !(used & (1 << at)) && choices.has(word));
-    const word = attempt.name.words[index];
-    if (word === undefined) return undefined;
-    if (last >= 0 && index !== last + 1 && hasChinese(word)) return undefined;
-    cost += (choices.get(word) ?? 0) + (index < last ? COST.reordered : 0);
-    used |= 1 << index;
-    last = index;
-  }
-  // The other words of a name vouch for a stand-in among them.
-  const stretch = attempt.used ? paraphrase.cost * 0.7 : paraphrase.cost;
-  return {
-    ...attempt,
-    used,
-    last,
-    cost: cost + stretch,
-    inexact: attempt.inexact || paraphrase.cost > 0.5,
-    loose: attempt.loose || paraphrase.loose === true,
-  };
+function canOpenName(words: string[], at: number): boolean {
+  const word = words[at] ?? '';
+  // "no" is short for "number" only in "no. of"; otherwise it denies.
+  const denies = word === 'no' && !/^(of|\.)$/.test(words[at + 1] ?? 'of');
+  return !denies && (!INNER_WORDS.has(word) || /^(on|in|to)$/.test(word));
 }
 
-function costOfMissingWords({ name, used, loose }: Attempt): number | undefined {
-  const { words, ownWords, named } = name;
-  const matched = words.filter((_, at) => used & (1 << at));
-  if (matched.length === words.length) return 0;
-  if (matched.every((word) => word.length < 3 && word !== 'id' && !hasChinese(word))) return undefined;
-  if (matched.length === 1 && hasChinese(matched.join(''))) return undefined;
-  const isMinor = (word: string, at: number): boolean =>
-    GENERIC_NAME_WORDS.has(word) ||
-    /^[a-z]$/.test(word) ||
-    (named.column === undefined && at > 0 && LEDGER_WORDS.has(word)) ||
-    (at > 0 && UNIT_WORDS.has(word) && word !== 'min' && !hasChinese(word));
-  const head = words.findLastIndex((word, at) => !isMinor(word, at) && !ownWords.has(word));
-  const onlyOwn = matched.every((word) => ownWords.has(word));
-  if (onlyOwn && (named.column === undefined || head >= 0))
-    return named.column === undefined ? undefined : COST.onlyOwnWord + COST.head;
-  let minor = 0;
-  let major = 0;
-  for (const [at, word] of words.entries()) {
-    if (used & (1 << at)) continue;
-    if (ownWords.has(word)) minor += 0.02;
-    else if (isMinor(word, at)) minor += /^(name|id)$/.test(word) ? COST.identifier : COST.generic;
-    else
-      major =
-        (major ? COST.further : 0) +
-        Math.max(major, at === head && !matched.some(isClassWord) ? COST.head : COST.modifier);
-  }
-  if (
-    (loose && major >= COST.head) ||
-    (name.isGuess && major > 0 && matched.length === 1 && !name.written.includes(matched[0] ?? ''))
-  )
-    return undefined;
-  return Math.min(minor, 0.35) * (major ? 0.25 : 1) + major + (onlyOwn ? COST.onlyOwnWord : 0);
-}
-
-/** "name" or "date" is what its column is, whichever words come before it. */
-function isClassWord(word: string): boolean {
-  return /^(id|name|date|type|code|status|description|amount|time|detail)$/.test(word);
+function isLooseAndGeneric({ paraphrase }: Step): boolean {
+  return paraphrase.loose === true && paraphrase.words.every((word) => GENERIC_NAME_WORDS.has(word));
 }

@@ -111,13 +111,10 @@ export class Schema {
     steps = new Map([[start, 0]]);
     for (const [table, distance] of steps) {
       for (const { from, to } of this.relationshipsOf(table)) {
-        const next =
-          from.table === table
-            ? to.table
-            : mode === 'any' || (mode === 'toOne' && this.isOneToOne(from))
-              ? from.table
-              : undefined;
-        if (next !== undefined && !steps.has(next)) steps.set(next, distance + 1);
+        const leadsOut = from.table === table;
+        const next = leadsOut ? to.table : from.table;
+        const canStep = leadsOut || mode === 'any' || (mode === 'toOne' && this.isOneToOne(from));
+        if (canStep && !steps.has(next)) steps.set(next, distance + 1);
       }
     }
     this.reach.set(key, steps);

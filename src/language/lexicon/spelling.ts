@@ -5,7 +5,8 @@ const MISSED_LETTER = 0.9;
 
 /** Short words are a letter apart from too many others, so only the commonest slips are allowed in them. */
 function slipsAllowed({ length }: string): number {
-  return length >= 9 ? 2 : length >= 4 ? 1 : COMMON_SLIP;
+  if (length >= 9) return 2;
+  return length >= 4 ? 1 : COMMON_SLIP;
 }
 
 /** The one word that this is a slip for. Earlier vocabularies win; a tie within one is no correction. */

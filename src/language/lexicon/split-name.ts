@@ -24,13 +24,11 @@ export function rawWords(name: string): string[] {
 export function splitName(name: string, known: ReadonlySet<string> = new Set()): string[] {
   return rawWords(name.replace(/(?<![a-z])([flm])[ _]?(name)/i, (_, initial: string) => `${initial}name`))
     .flatMap((word) => takeApart(word, known))
-    .map((word) =>
-      word === 'mins'
-        ? 'minute'
-        : word.length === 3 && word !== 'ids' && expansionsOf(word).length
-          ? word
-          : singular(word),
-    );
+    .map((word) => {
+      if (word === 'mins') return 'minute';
+      const isAbbreviation = word.length === 3 && word !== 'ids' && expansionsOf(word).length > 0;
+      return isAbbreviation ? word : singular(word);
+    });
 }
 
 /** A name's words as written, and with its abbreviations spelled out in each way that they can be. */

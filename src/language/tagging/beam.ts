@@ -2,7 +2,7 @@ import type { Item, Link } from '../item.ts';
 import type { Schema } from '../lexicon/schema.ts';
 import { push } from '../multimap.ts';
 import type { Lattice } from './lattice.ts';
-import type { Tag } from './tag.ts';
+import { encloses, kindOf, type Tag } from './tag.ts';
 
 /** One way through the lattice: a tag for every token. */
 export type Path = { tags: Tag[]; cost: number; tables: string[] };
@@ -90,12 +90,9 @@ function tableCosts(tags: Tag[], schema: Schema, familiar: string[]): (table: st
         other.table !== tag.table,
     );
     const isEntity = tag.meanings[0]?.kind === 'entity';
-    if (
-      isEntity
-        ? !rivals.some((rival) => rival.to - rival.from > tag.to - tag.from && rival.meanings[0]?.kind === 'entity')
-        : rivals.length === 0
-    )
-      hinted.add(tag.table);
+    const isLongerEntity = (rival: Tag): boolean => encloses(rival, tag) && kindOf(rival) === 'entity';
+    const isContested = isEntity ? rivals.some(isLongerEntity) : rivals.length > 0;
+    if (!isContested) hinted.add(tag.table);
     if (isEntity && tag.cost < 0.1) named.add(tag.table);
   }
   const members = new Set(schema.tables.flatMap(({ unionOf = [] }) => unionOf));
