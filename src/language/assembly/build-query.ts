@@ -27,12 +27,12 @@ type Selection = {
 
 /** A settled Intent as a Query. */
 export function buildQuery(settled: Intent, scene: Scene): Query {
-  const { intent, scopes } = separateScopes(settled, scene);
+  const { intent, scopes } = separateScopes(settled, scene, buildQuery);
   const nested = intent.outputs.find(({ expr }) => expr?.kind === 'aggregate' && isAggregated(expr.of));
-  if (nested) return aggregateOfGroups(intent, nested.expr as Expr, scopes, scene);
+  if (nested) return aggregateOfGroups(intent, nested.expr as Expr, scopes, scene, buildQuery);
   const selection = selectionOf(intent);
   const rowTest = intent.filters.find((filter) => !isHaving(filter) && hasWindow(filter.condition));
-  if (rowTest && selection.isGrouped) return aggregateOfKeptRows(intent, rowTest, scene);
+  if (rowTest && selection.isGrouped) return aggregateOfKeptRows(intent, rowTest, scene, buildQuery);
   return flatQuery(intent, selection, scopes, scene);
 }
 

@@ -5,13 +5,21 @@ import { unplaced } from '../impasse.ts';
 import type { Filter, Intent, Noun } from '../intent.ts';
 import { columnExpr } from '../lexicon/schema.ts';
 import type { Scene } from '../scene.ts';
-import { buildQuery } from './build-query.ts';
 import { keyOf } from './grain.ts';
 import { isFigure, nounsIn } from './intent-parts.ts';
 import { sameNoun } from './sort-nouns.ts';
 
+/** Builds an inner query. It is passed in, since a query and its inner ones are built by the same code. */
+export type BuildQuery = (intent: Intent, scene: Scene) => Query;
+
 /** "average visits per month": the groups' figures first, then the aggregate over those. */
-export function aggregateOfGroups(intent: Intent, outer: Expr, scopes: Condition[], scene: Scene): Query {
+export function aggregateOfGroups(
+  intent: Intent,
+  outer: Expr,
+  scopes: Condition[],
+  scene: Scene,
+  build: BuildQuery,
+): Query {
   const nouns = nounsIn(intent);
   const per = intent.per ?? (nouns.length === 1 ? nouns[0] : undefined);
   const outers = intent.outputs.flatMap(({ expr }) =>
@@ -20,7 +28,7 @@ export function aggregateOfGroups(intent: Intent, outer: Expr, scopes: Condition
   const hasOtherFigure = intent.outputs.some(({ expr }) => isFigure(expr) && !outers.some((figure) => figure === expr));
   if (outer.kind !== 'aggregate' || !per || scopes.length > 0 || intent.ranking || hasOtherFigure) return unplaced();
   const rest = nouns.filter((noun) => !sameNoun(noun, per));
-  const inner = buildQuery(
+  const inner = build(
     {
       ...intent,
       order: [],
@@ -39,11 +47,11 @@ export function aggregateOfGroups(intent: Intent, outer: Expr, scopes: Condition
 }
 
 /** "how many weigh more than their kind's average": the rows are chosen first, then counted. */
-export function aggregateOfKeptRows(intent: Intent, rowTest: Filter, scene: Scene): Query {
+export function aggregateOfKeptRows(intent: Intent, rowTest: Filter, scene: Scene, build: BuildQuery): Query {
   const columns = unique(columnsOf([intent.outputs, intent.groups, rowTest.condition]));
   if (intent.ranking || intent.groups.some(({ expr }) => !expr) || intent.outputs.some(({ expr }) => !expr))
     return unplaced();
-  const inner = buildQuery(
+  const inner = build(
     { ...intent, outputs: columns.map((expr) => ({ expr })), groups: [], order: [], distinct: undefined },
     scene,
   );

@@ -3,16 +3,22 @@ import { isAggregated, same, tablesOf, testedBy } from '../expressions.ts';
 import { emptyIntent, type Intent, type Noun } from '../intent.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
-import { buildQuery } from './build-query.ts';
 import { homeOf, keyOf, picksOneRow } from './grain.ts';
 import { isFigure, isHaving, nounsIn } from './intent-parts.ts';
+import type { BuildQuery } from './nested-query.ts';
 import { settle } from './settle.ts';
 import { sameNoun } from './sort-nouns.ts';
 
 /** "the sales of the top 5 authors" first picks the authors, in a query of their own. */
-export function separateScopes(intent: Intent, scene: Scene): { intent: Intent; scopes: Condition[] } {
+export function separateScopes(
+  intent: Intent,
+  scene: Scene,
+  build: BuildQuery,
+): { intent: Intent; scopes: Condition[] } {
   const { schema } = scene;
-  const scopes = intent.within ? [pickedBy(settle(intent.within.intent, scene), intent.within.subject, scene)] : [];
+  const scopes = intent.within
+    ? [pickedBy(settle(intent.within.intent, scene), intent.within.subject, scene, build)]
+    : [];
   const nouns = nounsIn(intent);
   const asksFigure = intent.outputs.some(({ expr }) => isFigure(expr));
   const isApart = (subject: Noun | undefined, by: Expr | undefined): subject is Noun => {
@@ -44,11 +50,11 @@ export function separateScopes(intent: Intent, scene: Scene): { intent: Intent; 
       filters: intent.filters.filter((filter) => !having.includes(filter)),
       ranking: ranking ? undefined : intent.ranking,
     },
-    scopes: [...scopes, pickedBy(inner, subject, scene)],
+    scopes: [...scopes, pickedBy(inner, subject, scene, build)],
   };
 }
 
-function pickedBy(intent: Intent, subject: Noun, scene: Scene): Condition {
+function pickedBy(intent: Intent, subject: Noun, scene: Scene, build: BuildQuery): Condition {
   const by = intent.ranking?.by;
   const isKeyless =
     !subject.expr && traitsOf(scene.schema, subject.table).key.length !== 1 && by !== undefined && !isAggregated(by);
@@ -56,7 +62,7 @@ function pickedBy(intent: Intent, subject: Noun, scene: Scene): Condition {
   const noun = { expr: key };
   const rekey = <Owner extends { subject?: Noun }>(owner: Owner): Owner =>
     sameNoun(owner.subject, subject) ? { ...owner, subject: noun } : owner;
-  const inner = buildQuery(
+  const inner = build(
     {
       ...intent,
       outputs: [noun],
