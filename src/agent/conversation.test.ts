@@ -33,6 +33,14 @@ describe.each([
       expectRows(await session.ask(question), rows);
   });
 
+  it('confirms a "those" that follows a declined question', async () => {
+    const session = open(sales);
+    await session.ask('how many orders are online?');
+    expect((await session.ask('and how many were refunded?')).status).toBe('declined');
+    expect((await session.ask('what is the total revenue of those?')).status).toBe('clarify');
+    expectRows(await session.ask('yes'), [[revenue(online(SALES))]]);
+  });
+
   it('keeps its place through a declined question and thanks', async () => {
     const session = open(sales);
     await session.ask('revenue by region');

@@ -114,6 +114,7 @@ export class Conversation implements Session {
     const choice = this.memory.choices && pickChoice(text, this.memory.choices);
     const question = choice?.question ?? text;
     this.language = languageOf(question, workspace.catalog) ?? this.language;
+    if (choice) this.memory = { intent: this.memory.intent };
     const notes = choice ? this.settle(choice, workspace.catalog) : [];
     if (choice?.dateOrder) workspace = await this.workspace(turn.work);
     let verdict = await this.plan(question, workspace, turn, choice?.confirms);
@@ -135,7 +136,11 @@ export class Conversation implements Session {
     const attempt = (): Verdict =>
       this.services
         .plannerFor(workspace.catalog)
-        .plan(question, { ...this.planOptions(workspace.catalog, this.language), isConfirmed });
+        .plan(question, {
+          ...this.planOptions(workspace.catalog, this.language),
+          isConfirmed,
+          followsGap: this.memory.followsGap,
+        });
     const verdict = attempt();
     if (!('unknown' in verdict) || !verdict.unknown) return verdict;
     const found = await workspace.findValues(verdict.unknown, turn.work);

@@ -25,7 +25,12 @@ export function inferRole(facts: ColumnFacts): Role {
   const words = splitName(name);
   const numeric = type === 'integer' || type === 'decimal';
   if (numeric && holdsYears(facts)) return { role: 'time' };
-  const namedAsId = ID_ENDINGS.has(words.at(-1) ?? '') || words[0] === 'id' || CHINESE_ENDINGS.id.test(name);
+  const lastWord = splitName(name.replace(/[(（].*/, '')).at(-1) ?? '';
+  const namedAsId =
+    ID_ENDINGS.has(words.at(-1) ?? '') ||
+    ID_ENDINGS.has(lastWord) ||
+    words[0] === 'id' ||
+    CHINESE_ENDINGS.id.test(name);
   const yes = yesValue(stats.values, stats.distinct);
   if (yes !== undefined && !isKey && words.at(-1) !== 'id' && (!numeric || (stats.present > 2 && !isTally(name))))
     return { role: 'flag', yes };

@@ -84,7 +84,7 @@ function acceptOrConfirm(best: Call, readings: Reading[], lattice: Lattice, sett
   const { schema, calendar, language, isConfirmed } = setting;
   const say = MESSAGES[language];
   const query = best.call.args.query as Query | undefined;
-  const doubt = isConfirmed || !query ? 'little' : doubtAbout(best, readings, schema);
+  const doubt = isConfirmed || !query ? 'little' : doubtAbout(best, readings, setting);
   const accepted = accept(best, lattice, say);
   if (doubt === 'little' || !query) return accepted;
   const reading = describeQuery(query, { catalog: schema.catalog, calendar, language });

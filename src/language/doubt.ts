@@ -2,7 +2,7 @@ import type { Query } from '../protocol/query.ts';
 import { nodesOf, same, testedBy } from './expressions.ts';
 import type { Schema } from './lexicon/schema.ts';
 import { traitsOf } from './lexicon/table-traits.ts';
-import type { Reading } from './read.ts';
+import type { Reading, Setting } from './read.ts';
 
 type Call = Extract<Reading, { outcome: 'call' }>;
 
@@ -30,7 +30,7 @@ const WEIGHTS = {
   followUp: -0.43,
 };
 const BIAS = -3.5;
-const RISK = { high: 0.2, some: 0.09 };
+const RISK = { high: 0.15, some: 0.09 };
 /** A plan that needed this much stretching to assemble is wrong about as often as right. */
 const MOST_ODDITY = 1;
 const MANY_TABLES = 12;
@@ -38,7 +38,10 @@ const MANY_TABLES = 12;
 /** high: the user confirms the reading first. some: it is run, but a result with nothing in it is not trusted. */
 export type Doubt = 'little' | 'some' | 'high';
 
-export function doubtAbout(best: Call, readings: Reading[], schema: Schema): Doubt {
+export function doubtAbout(best: Call, readings: Reading[], { schema, followsGap }: Setting): Doubt {
+  // "Their" after a question that got no answer may mean that question's things.
+  const pointsBack = best.path.tags.some(({ links }) => links.some((link) => /^(refer|their|them)$/.test(link)));
+  if (followsGap && best.followUp && pointsBack) return 'high';
   const signs = signsOfDoubt(best, readings, schema);
   const score = (Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[]).reduce(
     (sum, sign) => sum + WEIGHTS[sign] * signs[sign],

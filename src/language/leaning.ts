@@ -12,6 +12,7 @@ export function leansOnLast(words: Item[], fragments: Item[], scene: Scene): boo
   const [first] = fragments;
   const asked = fragments.filter(isAskedFor);
   if (scene.borrowed || cues.has('instead') || cues.has('remove') || pointsBack(words, scene)) return true;
+  if (meansLastPick(words, scene)) return true;
   if (
     fragments.some((item, at) => item.kind === 'position' && fragments[at + 1]?.kind === 'entity') &&
     !cues.has('only')
@@ -64,6 +65,8 @@ function isAskedFor(item: Item): boolean {
 
 /** A pronoun or a "those" with nothing before it in this question to stand for. */
 function pointsBack(words: Item[], { trailing }: Scene): boolean {
+  // In "the name of the person who wrote it", "it" is not the person.
+  const endsWithIt = trailing.includes('it') && words.at(-1)?.kind === 'relating' && leads(words.at(-1), 'that');
   return [...words, { lead: trailing }].some((item, at) => {
     const before = words.slice(0, at);
     const things = before.filter(({ kind }) => kind === 'entity').length;
@@ -72,8 +75,12 @@ function pointsBack(words: Item[], { trailing }: Scene): boolean {
     const isSecondClause = words.slice(1, at + 1).some((other) => leads(other, 'and', 'comma', 'stop', 'that'));
     const noun = 'kind' in item && isNoun(item) && item.kind !== 'ask' && !item.verbal ? item : undefined;
     if (leads(item, 'there')) return !leads(item, 'is');
+    if (at === words.length && leads(item, 'both')) return leads(item, 'of', 'in');
     if (leads(item, 'them'))
-      return isOpening || (things < 2 && !isDescribed && (!isSecondClause || (things === 0 && at === words.length)));
+      return (
+        isOpening ||
+        (things < 2 && !isDescribed && (!isSecondClause || (at === words.length && (things === 0 || endsWithIt))))
+      );
     if (leads(item, 'their'))
       return isOpening || (things === 0 && !isSecondClause && before.length === 1 && leads(item, 'of'));
     if (leads(item, 'refer'))
@@ -90,6 +97,14 @@ function pointsBack(words: Item[], { trailing }: Scene): boolean {
       (leads(item, 'in', 'of', 'does', 'from', 'with', 'is') || !leads(item, 'that'));
     return at === 0 || isThatOne || (isOpening && !leads(item, 'that'));
   });
+}
+
+/** After one film was picked, "how long did the film run?" is about that one. */
+function meansLastPick(words: Item[], { previous }: Scene): boolean {
+  const last = words.findLast(({ kind }) => kind !== 'relating');
+  const pickedOne = previous?.ranking !== undefined && (previous.ranking.count ?? 1) === 1;
+  const isTheThing = last?.kind === 'entity' && !last.plural && last.lead.slice(-2).join() === 'does,article';
+  return pickedOne && isTheThing && !words.some(({ kind }) => /value|comparator|period|extreme|aggregate/.test(kind));
 }
 
 /** "the operator?" or "in which cities?" says nothing by itself. */

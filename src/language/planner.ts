@@ -26,6 +26,8 @@ export type PlanOptions = {
   previous?: Intent;
   /** The user has seen how this question is read, and agreed. */
   isConfirmed?: boolean;
+  /** A question since `previous` was declined or left open. */
+  followsGap?: boolean;
 };
 
 export type Planner = {
@@ -51,12 +53,20 @@ export function createPlanner({
     addValues(found) {
       for (const { table, column, value } of found) lexicon.values.add({ column: columnExpr(table, column), value });
     },
-    plan(text, { calendar, language = 'en', lessons = [], previous, isConfirmed }) {
+    plan(text, { calendar, language = 'en', lessons = [], previous, isConfirmed, followsGap }) {
       const say = MESSAGES[language];
       if (text.length > LONGEST_QUESTION) return { outcome: 'decline', text: say.tooLong(LONGEST_QUESTION) };
       const question = normalise(text);
       const joinChoices = new Map(lessons.map(({ phrase, meaning }) => [phrase, meaning]));
-      const setting: Setting = { schema: lexicon.schema, calendar, language, joinChoices, previous, isConfirmed };
+      const setting: Setting = {
+        schema: lexicon.schema,
+        calendar,
+        language,
+        joinChoices,
+        previous,
+        isConfirmed,
+        followsGap,
+      };
       const definitions: Definitions = { lexicon, lessons, setting };
       const teaching = findTeaching(question);
       const taught = teaching && teach(teaching, definitions);

@@ -27,6 +27,7 @@ export type Setting = {
   joinChoices: ReadonlyMap<string, string>;
   previous?: Intent;
   isConfirmed?: boolean;
+  followsGap?: boolean;
 };
 
 /** What became of one path through the lattice. */

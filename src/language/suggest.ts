@@ -1,3 +1,4 @@
+import pluralize from 'pluralize';
 import type { Column, Table } from '../protocol/catalog.ts';
 import type { Language } from '../protocol/language.ts';
 import { columnsOf, isAggregated, same, unique } from './expressions.ts';
@@ -71,8 +72,16 @@ function draftsFor(schema: Schema, table: Table): Draft[] {
   return [
     !!number && !!category && { en: `${figure.en} by ${category}`, zh: `各${category}的${figure.zh}` },
     !!number && isDated && { en: `${figure.en} by ${unit}`, zh: `每${unitZh}的${figure.zh}` },
-    !!number && !!many && { en: `Top 5 ${many} by ${number}`, zh: `${number}最高的前5个${many}` },
-    !!flag && !!category && { en: `${flag} rate by ${category}`, zh: `各${category}的${flag}比例` },
+    !!number &&
+      !!many && {
+        en: `Top 5 ${/^[a-z ]+$/i.test(many) ? pluralize(many) : many} by ${number}`,
+        zh: `${number}最高的前5个${many}`,
+      },
+    !!flag &&
+      !!category && {
+        en: `${flag.charAt(0).toUpperCase()}${flag.slice(1)} rate by ${category}`,
+        zh: `各${category}的${flag}比例`,
+      },
     !!other && { en: `Number of ${rows} by ${other}`, zh: `各${other}的记录数` },
     !!number && { en: `Distribution of ${number}`, zh: `${number}的分布` },
     !!level &&

@@ -126,6 +126,10 @@ function placeOutput(term: Term, sorting: Sorting, addFilter: AddFilter): Castin
     addFilter(negate(lacks(expr, scene)));
     return [{ expr }, 'spent'];
   }
+  // In "what share of sales was for red wines", the wines are only what the condition describes.
+  const isDescribed = item.plural && item.lead.length === 0 && sorting.items[term.index - 1]?.kind === 'condition';
+  const isOfShare = sorting.items.some(({ kind }) => kind === 'share') && entries.some(({ role }) => role === 'output');
+  if (isDescribed && isOfShare && !term.measure) return [{ expr }, 'spent'];
   chargeUnlinked(term, sorting);
   if (term.measure && term.isColumn) chargeStrayMeasure(term, sorting);
   chargeAfterFigure(term, sorting);

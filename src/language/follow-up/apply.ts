@@ -40,7 +40,11 @@ export function applyFollowUp(previous: Intent, edit: Intent, scene: Scene): Int
     keys: [...previous.keys, ...edit.keys],
     time: edit.time ?? previous.time,
   };
-  if (scene.trailing.includes('both') || (cues.has('both') && edit.filters.length + edit.outputs.length === 0))
+  const isPair = (previous.ranking?.count ?? previous.take?.count) === 2;
+  if (
+    (scene.trailing.includes('both') && !isPair) ||
+    (cues.has('both') && edit.filters.length + edit.outputs.length === 0)
+  )
     unplaced();
   if (edit.referred) return { ...edit, referred: undefined, within: { intent: previous, subject: edit.referred } };
   const subject = previous.ranking?.subject ?? subjectOf(previous, scene);

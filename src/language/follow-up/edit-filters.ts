@@ -88,6 +88,8 @@ function successorOf(
   const addsSide =
     (cues.has('compare') && !filter.sides) ||
     (cues.has('also') && condition.kind !== 'not' && condition.kind !== 'compare');
+  // "which of these also have a blue one?" wants both.
+  if (addsSide && narrows) return withSide(old, filter, 'both');
   if (addsSide)
     return withSide(old, filter, cues.has('compare') || measuresIn(intent, scene).length > 0 ? 'versus' : 'or');
   const excludesMore =

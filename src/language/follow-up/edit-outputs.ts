@@ -22,6 +22,10 @@ export function editOutputs(revision: Revision): void {
   }
   const asked = edit.outputs.filter((noun) => !isRestated(noun, shown, revision));
   if (onlyNarrows(asked, shown, revision)) return;
+  if (asksWhichRows(shown, revision)) {
+    intent.outputs = edit.outputs;
+    return;
+  }
   if (asked.length === 0) {
     if (subject && shown.counts && wantsList(revision)) intent.outputs = [subject];
     return;
@@ -70,6 +74,12 @@ function onlyNarrows(asked: Noun[], { figures }: Shown, { intent, edit, scene }:
     !hasCue(scene, 'which', 'list', 'show', 'refer', 'them', 'it') &&
     asked.every(({ expr }) => !expr || !isMeasure(scene.schema, expr))
   );
+}
+
+/** After an average, "which books cost more than that?" lists the books. */
+function asksWhichRows({ totals, counts }: Shown, { intent, edit, scene }: Revision): boolean {
+  const wasOneFigure = totals.length > 0 && !counts && intent.groups.length === 0 && !intent.ranking;
+  return wasOneFigure && scene.cues.has('which') && edit.filters.length > 0 && edit.outputs.some(({ expr }) => !expr);
 }
 
 /** After a count, "show them" lists what was counted. */

@@ -1,8 +1,10 @@
 import type { Expr } from '../../protocol/query.ts';
+import { homeOf } from '../assembly/grain.ts';
 import { measuresIn } from '../assembly/settle.ts';
 import { distinctNouns, sameNoun } from '../assembly/sort-nouns.ts';
 import { aggregate, countRows, same } from '../expressions.ts';
 import type { Noun, Ranking } from '../intent.ts';
+import { namesRows } from '../lexicon/table-traits.ts';
 import { isCount, isExtreme, namesNothing, plain, type Revision } from './revision.ts';
 
 export function editRanking(revision: Revision): void {
@@ -55,14 +57,20 @@ function rank(ranking: Ranking, revision: Revision): void {
     ...ranking,
     by: scaleOf(ranking, revision),
     subject: group ?? ranked,
-    count: ranking.count ?? (intent.within || ranking.by ? undefined : previous.ranking?.count),
+    count:
+      ranking.count ??
+      (revision.edit.number && intent.ranking?.count) ??
+      (intent.within || ranking.by ? undefined : previous.ranking?.count),
   };
   Object.assign(intent, { order: [], take: undefined });
 }
 
 /** A group that is ranked becomes the thing listed. */
-function listGroup(group: Noun, { intent, previous }: Revision): void {
-  intent.groups = intent.groups.filter((noun) => noun !== group);
+function listGroup(group: Noun, { intent, previous, scene }: Revision): void {
+  // A thing and its name are one group.
+  const isSameThing = (noun: Noun): boolean =>
+    homeOf(noun) === homeOf(group) && [noun, group].every(({ expr }) => !expr || namesRows(scene.schema, expr));
+  intent.groups = intent.groups.filter((noun) => noun !== group && !isSameThing(noun));
   // "visits per month" counted the visits, and goes on doing so.
   const counted = previous.outputs.map((noun) => (noun.expr || noun.monetary ? noun : { expr: countRows(noun.table) }));
   intent.outputs = distinctNouns([

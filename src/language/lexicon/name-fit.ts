@@ -45,7 +45,7 @@ const LEDGER_WORDS = new Set([
   'catalog',
   'master',
 ]);
-const UNIT_WORDS = new Set(
+export const UNIT_WORDS = new Set(
   UNITS.flatMap(({ words }) => words.split('|')).concat('mph', 'million', 'billion', 'thousand'),
 );
 

@@ -1,5 +1,5 @@
 import { push } from '../multimap.ts';
-import { squash } from '../tokens.ts';
+import { hasChinese, squash } from '../tokens.ts';
 import { GENERIC_NAME_WORDS } from '../words/column-names.ts';
 import {
   type Attempt,
@@ -11,6 +11,7 @@ import {
   type Name,
   type Named,
   type Step,
+  UNIT_WORDS,
 } from './name-fit.ts';
 import { paraphrasesOf } from './paraphrases.ts';
 import type { Schema } from './schema.ts';
@@ -25,6 +26,14 @@ const LONGEST_PARAPHRASE = 5;
 const INNER_WORDS = new Set(['of', 'the', 'in', 'for', 'to', 'on', "'s", 'a', 'their', '(', ')', '/']);
 const TABLE_FILLERS =
   /^(\d+|data|dataset|table|tbl|export|final|list|info|ref|all|dim|fact|raw|clean|sheet|report|copy|v|表)$/;
+
+const GLOSS_MARK = /[(（/|\n]/;
+
+/** A name given in two scripts, as "price (单价)", is whole in each. A unit is no such half. */
+function halvesOf(words: string[]): string[][] {
+  const halves = [words.filter(hasChinese), words.filter((word) => !hasChinese(word))];
+  return halves.every((half) => half.some((word) => !UNIT_WORDS.has(word))) ? halves : [];
+}
 
 /** Finds the tables and columns that a run of words may name, in any order and with words left out. */
 export class NameIndex {
@@ -44,7 +53,7 @@ export class NameIndex {
         rowName &&
         traitsOf(schema, table.name).key.every((key) => schema.column(key)?.role === 'id' && !schema.referenceOf(key))
       ) {
-        this.add(rows, '', rowName, new Set(), COST.rowName);
+        for (const words of [rowName, ...halvesOf(rowName)]) this.add(rows, '', words, new Set(), COST.rowName);
       }
       const tableNames = [...nameVariants(tableWords), ...nameVariants(rowName ?? [])].flat();
       for (const column of table.columns) {
@@ -54,13 +63,11 @@ export class NameIndex {
             (name) => name === word || (name.startsWith(word) && (word.length === 1 || !isCommonWord(word))),
           ),
         );
-        this.add(
-          { table: table.name, column: column.name },
-          column.name,
-          words,
-          new Set(own.length ? nameVariants(own).flat() : own),
-          0,
-        );
+        const named = { table: table.name, column: column.name };
+        const ownWords = new Set(own.length ? nameVariants(own).flat() : own);
+        this.add(named, column.name, words, ownWords, 0);
+        if (GLOSS_MARK.test(column.name))
+          for (const half of halvesOf(words)) this.add(named, '', half, ownWords, COST.reordered);
       }
     }
   }

@@ -69,7 +69,22 @@ export function grammarTags(tokens: Token[], lexicon: Lexicon): Tag[] {
         meaningTag(at, at + 1, { kind: 'aggregate', fn: 'percentile', percentile: Number(percentile) / 100 }, 0.2),
       );
   }
-  return tags;
+  return tags.filter((tag) => !splitsComparator(tag, tags, tokens));
+}
+
+/** 以 and 上 are each a link, but 以上 is "at least", and skipping it would turn a bound into an equality. */
+function splitsComparator({ from, to, meanings }: Tag, tags: Tag[], tokens: Token[]): boolean {
+  return (
+    meanings.length === 0 &&
+    hasChinese(tokens[from]?.lower ?? '') &&
+    tags.some(
+      (other) =>
+        other.meanings[0]?.kind === 'comparator' &&
+        other.from <= from &&
+        other.to >= to &&
+        other.to - other.from > to - from,
+    )
+  );
 }
 
 /** "who", "when" and "where" ask only where a clause opens. */

@@ -49,7 +49,7 @@ export const ENGLISH_LINKS: WordTable['links'] = [
     ['split'],
   ],
   [
-    'each|every|every combination of|each combination of|every pair of|each pair of|each of|every single|each and every|respective',
+    'each|every|each one|every one|every combination of|each combination of|every pair of|each pair of|each of|every single|each and every|respective',
     ['each'],
   ],
   ['per', ['per']],
