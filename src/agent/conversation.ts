@@ -134,13 +134,11 @@ export class Conversation implements Session {
   /** A large table's values are known from a sample only, so a word is searched for before it counts as unknown. */
   private async plan(question: string, workspace: Workspace, turn: Turn, isConfirmed?: boolean): Promise<Verdict> {
     const attempt = (): Verdict =>
-      this.services
-        .plannerFor(workspace.catalog)
-        .plan(question, {
-          ...this.planOptions(workspace.catalog, this.language),
-          isConfirmed,
-          followsGap: this.memory.followsGap,
-        });
+      this.services.plannerFor(workspace.catalog).plan(question, {
+        ...this.planOptions(workspace.catalog, this.language),
+        isConfirmed,
+        followsGap: this.memory.followsGap,
+      });
     const verdict = attempt();
     if (!('unknown' in verdict) || !verdict.unknown) return verdict;
     const found = await workspace.findValues(verdict.unknown, turn.work);
