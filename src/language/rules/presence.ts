@@ -1,6 +1,6 @@
 import type { Condition, Expr } from '../../protocol/query.ts';
 import { anyOf, compare, isAggregated, literal, negate, tablesOf, testedBy } from '../expressions.ts';
-import { continues, isTight, leads } from '../item.ts';
+import { continues, isTight, leads, type Meaning } from '../item.ts';
 import type { Scene } from '../scene.ts';
 import { isMeasure, isTime } from '../term-facts.ts';
 import { asCondition, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
@@ -9,7 +9,7 @@ export { TEXT_RULES } from './text.ts';
 
 const NONE = /^(none|no|nil|n\/a|无)$/i;
 
-/** "no discount" is a blank, a zero or a cell that says "none". */
+/** "no deposit" is a blank, a zero or a cell that says "none". */
 export function lacks(of: Expr, { schema }: Scene): Condition {
   const column = schema.column(of);
   const blank: Condition = { kind: 'missing', of };
@@ -24,6 +24,11 @@ export function lacks(of: Expr, { schema }: Scene): Condition {
     return blank;
   const zero = compare('=', of, literal(0));
   return column?.stats.exact && column.stats.missing === 0 ? zero : anyOf([blank, zero]);
+}
+
+function inState(of: Expr, state: 'missing' | 'present'): Meaning {
+  const blank: Condition = { kind: 'missing', of };
+  return asCondition(state === 'missing' ? blank : negate(blank));
 }
 
 /** Blanks, and things that a row has or lacks. */
@@ -48,12 +53,7 @@ export const PRESENCE_RULES: Rule[] = [
   rule(
     'a blank column',
     [['missing', 'present'], 'term'],
-    ([state, column]) =>
-      continues(column) &&
-      !isAggregated(column.expr) &&
-      asCondition(
-        state.kind === 'missing' ? { kind: 'missing', of: column.expr } : negate({ kind: 'missing', of: column.expr }),
-      ),
+    ([state, column]) => continues(column) && !isAggregated(column.expr) && inState(column.expr, state.kind),
   ),
   rule(
     'a kind, excluded',
@@ -70,7 +70,7 @@ export const PRESENCE_RULES: Rule[] = [
   rule('leaving out blanks', ['present'], ([state], _, { before, after }) => {
     if (!leads(state, 'comma') || after.length > 0) return undefined;
     const column = before.findLast((item) => item.kind === 'term' && item.expr.kind === 'column');
-    return column?.kind === 'term' && asCondition(negate({ kind: 'missing', of: column.expr }));
+    return column?.kind === 'term' && inState(column.expr, 'present');
   }),
   rule(
     'leaving out rows that meet a condition',
@@ -112,28 +112,17 @@ export const PRESENCE_RULES: Rule[] = [
   rule('none of a column', ['not', 'term'], ([not, column], scene, { before, after }) => {
     const next = after[0];
     const isCompared = next && continues(next) && ['comparator', 'between', 'number', 'match'].includes(next.kind);
-    if (
-      isCompared ||
-      isAggregated(column.expr) ||
-      !continues(column) ||
-      column.modifiers ||
-      (not.sense === 'except' && !leads(column, 'with'))
-    )
+    const isLeftOut = not.sense === 'except' && !leads(column, 'with');
+    if (isCompared || isLeftOut || isAggregated(column.expr) || !continues(column) || column.modifiers)
       return undefined;
     const [home] = tablesOf(column.expr);
-    const owner = before.findLast(({ kind }) => kind === 'entity');
-    // A carrier that has "never shipped" has no shipments; it does not have one with a blank date.
-    if (
-      home !== undefined &&
-      owner?.kind === 'entity' &&
-      owner.table &&
-      !scene.schema.determines(owner.table, home) &&
-      !scene.schema.column(column.expr)?.stats.missing &&
-      !isMeasure(scene.schema, column.expr)
-    )
+    const owner = before.findLast((item) => item.kind === 'entity')?.table;
+    const facts = scene.schema.column(column.expr);
+    const isOfOtherRows = home !== undefined && owner && !scene.schema.determines(owner, home);
+    // A reader who has "never borrowed" has no loans, rather than one with a blank date.
+    if (isOfOtherRows && !facts?.stats.missing && !isMeasure(scene.schema, column.expr))
       return { kind: 'absent', table: home };
     const isEvent = column.verbal && isTime(scene.schema, column.expr);
-    const facts = scene.schema.column(column.expr);
     if (facts?.stats.exact && facts.stats.missing === 0 && facts.role !== 'measure') scene.cost += 0.6;
     return (
       (isEvent || not.sense === 'no' || not.sense === 'never' || leads(column, 'with', 'verb') || column.verbal) &&

@@ -2,8 +2,8 @@ import type { Condition } from '../../protocol/query.ts';
 import { allOf, anyOf, columnsOf, isAggregated, isPeriod, negate, same, tablesOf, testedBy } from '../expressions.ts';
 import { continues, type Item, isTight, leads, type Modifier } from '../item.ts';
 import type { Scene } from '../scene.ts';
-import { isMeasure } from '../term-facts.ts';
-import { type Around, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
+import { measureOf } from './operands.ts';
+import { type Around, asCondition, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
 
 /** Whether two conditions pick different values of one thing, so that no row could meet both. */
 export function areAlternatives(a: Condition, b: Condition): boolean {
@@ -38,6 +38,21 @@ export function exclude(a: Condition, b: Condition, { calendar }: Scene): boolea
   return low >= high;
 }
 
+function joinedBy(
+  first: Item<'condition'>,
+  second: Item<'condition'>,
+  scene: Scene,
+  before: Item[],
+): Modifier['joined'] {
+  if (first.joined === 'versus') return 'versus';
+  if (first.joined === 'or' || leads(second, 'or')) return 'or';
+  if (first.joined === 'both' || scene.cues.has('both') || exclude(first.condition, second.condition, scene))
+    return 'both';
+  // "rainfall in May and in June" asks for two figures.
+  const repeatsLead = leads(second, 'and') && leads(second, 'in', 'from') && leads(first, 'in', 'from');
+  return repeatsLead && before.some((item) => measureOf(item, scene)) ? 'versus' : 'and';
+}
+
 function join(
   [first, second]: readonly [Item<'condition'>, Item<'condition'>],
   scene: Scene,
@@ -58,21 +73,7 @@ function join(
   if (!opposed && !(related && listed)) return undefined;
   if (opposed && !related && (first.modifiers || (after[0]?.kind === 'condition' && isTight(after[0]))))
     return undefined;
-  const repeatsLead = leads(second, 'and') && leads(second, 'in', 'from') && leads(first, 'in', 'from');
-  const isBoth =
-    first.joined === 'both' ||
-    (scene.cues.has('both') && !leads(second, 'or')) ||
-    exclude(first.condition, second.condition, scene);
-  const joined =
-    opposed || first.joined === 'versus' || compared || isOpposite
-      ? 'versus'
-      : leads(second, 'or') || first.joined === 'or'
-        ? 'or'
-        : isBoth
-          ? 'both'
-          : repeatsLead && before.some((item) => item.kind === 'term' && isMeasure(scene.schema, item.expr))
-            ? 'versus'
-            : 'and';
+  const joined = opposed || compared || isOpposite ? 'versus' : joinedBy(first, second, scene, before);
   scene.cost -= related ? 0.3 : -0.3;
   const sides = [...(first.sides ?? [first.condition]), ...(second.sides ?? [second.condition])];
   return { kind: 'condition', condition: anyOf(sides), sides, joined };
@@ -90,15 +91,9 @@ export const QUALIFIER_RULES: Rule[] = [
   rule('a thing and its opposite', ['condition', 'not'], ([first, not], _, { after }) => {
     const next = after[0];
     const repeats = next?.kind === 'condition' && same(next.condition, first.condition);
-    if (
-      !leads(not, 'versus', 'and', 'or', 'than') ||
-      (next &&
-        !repeats &&
-        continues(next) &&
-        (isNoun(next) || next.kind === 'condition' || next.kind === 'value' || next.kind === 'comparator'))
-    )
-      return undefined;
-    if (repeats) return undefined;
+    const deniesNext =
+      next && continues(next) && (isNoun(next) || ['condition', 'value', 'comparator'].includes(next.kind));
+    if (!leads(not, 'versus', 'and', 'or', 'than') || repeats || deniesNext) return undefined;
     return {
       kind: 'condition',
       condition: anyOf([first.condition, negate(first.condition)]),
@@ -108,7 +103,7 @@ export const QUALIFIER_RULES: Rule[] = [
   }),
   rule('not a value', ['not', 'condition'], ([not, { condition, lead }], _, { after }) => {
     const next = after[0];
-    // "no cancelled orders" denies the orders, not their status.
+    // "no overdue loans" denies the loans, not their status.
     const deniesNoun =
       next?.kind === 'entity' &&
       isTight(next) &&
@@ -144,14 +139,8 @@ export const QUALIFIER_RULES: Rule[] = [
   rule('a condition before a noun', ['condition', ['term', 'entity']], ([modifier, noun], scene, { before }) => {
     const isFlagAsked =
       leads(modifier, 'by', 'per') && scene.schema.column(testedBy(modifier.condition))?.role === 'flag';
-    if (
-      !isTight(noun) ||
-      noun.verbal ||
-      isFlagAsked ||
-      (leads(noun, 'article', 'their', 'all') && !leads(noun, 'owns')) ||
-      isAggregated(modifier.condition)
-    )
-      return undefined;
+    const startsPhrase = !isTight(noun) || (leads(noun, 'article', 'their', 'all') && !leads(noun, 'owns'));
+    if (startsPhrase || noun.verbal || isFlagAsked || isAggregated(modifier.condition)) return undefined;
     if (noun.kind === 'term' && leads(modifier, 'verb', 'is') && before.length > 0) return undefined;
     const { at, lead, modifiers = [], ...condition } = modifier;
     return [
@@ -208,8 +197,7 @@ export const CONNECTIVE_RULES: Rule[] = [
       next?.kind === 'condition' &&
       same(testedBy(previous.condition), testedBy(second.condition));
     if (mirrors) return undefined;
-    const whole = (item: Item<'condition'>): Condition => item.condition;
-    return { kind: 'condition', condition: anyOf([whole(first), whole(second)]) };
+    return asCondition(anyOf([first.condition, second.condition]));
   }),
   rule('either of two pairs', ['condition', 'condition', 'condition', 'condition'], (four) => {
     const [a, b, c, d] = four.map(({ condition }) => condition) as [Condition, Condition, Condition, Condition];

@@ -21,6 +21,13 @@ function occursIn(of: Expr, text: string, { schema }: Scene): boolean {
   );
 }
 
+/** Unquoted words need a cue: "containing", "no", or "with" before one word or a name. */
+function isSearchedFor(words: Item<'raw'>, cue: Item | undefined): boolean {
+  if (cue?.kind === 'match' || (cue?.kind === 'not' && cue.sense === 'no')) return true;
+  const isPlainPhrase = words.text.includes(' ') && words.text === words.text.toLowerCase();
+  return leads(words, 'with') && !isPlainPhrase;
+}
+
 const matching = (of: Expr, text: string, mode: Item<'match'>['mode'] = 'contains'): Meaning =>
   asCondition({ kind: 'match', mode, of, text });
 
@@ -31,26 +38,14 @@ export const TEXT_RULES: Rule[] = [
   ),
   rule('text in a column', [['raw', 'quoted'], 'term'], ([text, column], scene, { before }) => {
     const of = searchable(column, scene);
+    if (!of || !leads(column, 'in')) return undefined;
     const cue = before.at(-1);
-    if (
-      !of ||
-      !leads(column, 'in') ||
-      (cue?.kind !== 'match' &&
-        text.kind === 'raw' &&
-        (!leads(text, 'with') || (text.text.includes(' ') && text.text === text.text.toLowerCase())) &&
-        !(cue?.kind === 'not' && cue.sense === 'no'))
-    )
-      return undefined;
-    if (text.kind === 'raw' && !occursIn(of, text.text, scene)) return undefined;
-    if (cue?.kind === 'match') before.pop();
+    if (text.kind === 'raw' && !(isSearchedFor(text, cue) && occursIn(of, text.text, scene))) return undefined;
+    const match = cue?.kind === 'match' ? cue : undefined;
+    if (match) before.pop();
     const owner = before.findLast(({ kind }) => kind === 'entity');
     scene.cost -= owner && !tablesOf(of).includes(tablesOf(owner)[0] ?? '') ? 1.2 : 1.5;
-    return [
-      inPlaceOf(
-        cue?.kind === 'match' ? cue : text,
-        matching(of, text.text, cue?.kind === 'match' ? cue.mode : 'contains'),
-      ),
-    ];
+    return [inPlaceOf(match ?? text, matching(of, text.text, match?.mode))];
   }),
   rule(
     'text in the name of something',
@@ -72,11 +67,8 @@ export const TEXT_RULES: Rule[] = [
     ([column, { mode }, searched], scene, { before, after }) => {
       const { text } = searched;
       const of = searchable(column, scene);
-      if (
-        !of ||
-        (searched.kind === 'raw' && text === text.toLowerCase() && text.length > 1 && !occursIn(of, text, scene))
-      )
-        return undefined;
+      const isPlainWord = searched.kind === 'raw' && text === text.toLowerCase() && text.length > 1;
+      if (!of || (isPlainWord && !occursIn(of, text, scene))) return undefined;
       scene.cost -= column.kind === 'term' ? 1.5 : 0.5;
       const isAsked =
         column.kind === 'entity' || !(before.some(isNoun) || after.some((item) => isNoun(item) && leads(item, 'owns')));

@@ -8,7 +8,7 @@ const NOUN_TAKERS = ['count', 'aggregate', 'share', 'distinct', 'sort', 'distrib
 
 /**
  * Turns each relating verb into a link. A word that stands where a noun or an adjective would ("by store",
- * "used cars"), or that relates nothing ("orders that were paid"), is no such verb, and ends the reading.
+ * "used books"), or that relates nothing ("fines that were paid"), is no such verb, and ends the reading.
  */
 export function foldVerbs(items: Item[], scene: Scene): Item[] {
   const folded: Item[] = [];
@@ -24,56 +24,65 @@ export function foldVerbs(items: Item[], scene: Scene): Item[] {
   return folded;
 }
 
-function actsAsVerb(verb: Item<'relating'>, before: Item[], next: Item | undefined, scene: Scene): boolean {
+type Verb = Item<'relating'>;
+
+const endsPhrase = (next: Item | undefined): boolean => !next || leads(next, 'stop', 'comma');
+
+const takenAsNoun = (verb: Verb, previous: Item | undefined): boolean =>
+  isTight(verb) && previous !== undefined && NOUN_TAKERS.includes(previous.kind);
+
+function actsAsVerb(verb: Verb, before: Item[], next: Item | undefined, scene: Scene): boolean {
+  const previous = before.at(-1);
+  if (verb.namesRole && previous?.kind === 'ask' && previous.about === 'who') return false;
+  const isMisplaced =
+    verb.form === 'participle'
+      ? standsAsAdjective(verb, previous, next)
+      : standsAsNoun(verb, before, next) || lacksSubject(verb, before, next, scene);
+  return !isMisplaced && (verb.neutral || relatesThings(verb, before, next, scene));
+}
+
+function standsAsAdjective(verb: Verb, previous: Item | undefined, next: Item | undefined): boolean {
+  const describesNext = (isNoun(next) || next?.kind === 'value') && next.lead.length === 0;
+  if (describesNext && (!previous || takenAsNoun(verb, previous))) return true;
+  const last = verb.lead.at(-1);
+  const opensNounPhrase = last !== undefined && NOUN_LEADS.includes(last) && last !== 'each' && last !== 'all';
+  return opensNounPhrase && !endsPhrase(next);
+}
+
+function standsAsNoun(verb: Verb, before: Item[], next: Item | undefined): boolean {
   const previous = before.at(-1);
   const last = verb.lead.at(-1);
-  const nounTaken = isTight(verb) && previous !== undefined && NOUN_TAKERS.includes(previous.kind);
-  const endsPhrase = !next || leads(next, 'stop', 'comma');
-  if (verb.namesRole && previous?.kind === 'ask' && previous.about === 'who') return false;
-  if (verb.form === 'participle') {
-    const describesNext = (isNoun(next) || next?.kind === 'value') && next.lead.length === 0;
-    if (
-      (describesNext && (nounTaken || !previous)) ||
-      (last !== undefined && NOUN_LEADS.includes(last) && !endsPhrase && !(last === 'each' || last === 'all'))
-    )
-      return false;
-  } else {
-    if (
-      nounTaken ||
-      (last !== undefined &&
-        (NOUN_LEADS.includes(last) || last === 'with' || (last === 'owns' && previous?.kind !== 'ask')))
-    )
-      return false;
-    const hasSubject =
-      (previous && 'plural' in previous && previous.plural) ||
-      (verb.form === 'present' && (previous?.kind === 'value' || previous?.kind === 'entity')) ||
-      previous?.kind === 'not' ||
-      previous?.kind === 'ask' ||
-      leads(verb, 'that', 'to', 'them') ||
-      (leads(verb, 'and', 'or') &&
-        before.some((item) => item.kind === 'relating' || leads(item, 'that', 'with', 'verb')));
-    if (
-      leads(verb, 'and', 'or') &&
-      (leads(next, 'of') ||
-        (endsPhrase && !before.some(({ kind }) => kind === 'relating' || kind === 'term')) ||
-        (previous?.kind === 'value' && endsPhrase))
-    )
-      return false;
-    if (
-      !hasSubject &&
-      !scene.cues.has('does') &&
-      !(verb.neutral && previous && verb.lead.length === 0 && next?.kind !== 'term' && previous.kind === 'position') &&
-      (verb.form === 'base' || endsPhrase || !previous)
-    )
-      return false;
-  }
-  if (verb.neutral) return true;
-  const things = before.filter(
-    (item) => isNoun(item) || ['value', 'times', 'grain', 'period'].includes(item.kind),
-  ).length;
-  const onlyGrouped = leads(next, 'each', 'per') && !leads(next, 'in', 'by');
-  if (onlyGrouped && verb.isGerund) return false;
-  return endsPhrase || onlyGrouped
-    ? things > 1 || onlyGrouped || (scene.previous !== undefined && scene.cues.has('them'))
-    : true;
+  const isOwned = last === 'with' || (last === 'owns' && previous?.kind !== 'ask');
+  if (takenAsNoun(verb, previous) || isOwned || (last !== undefined && NOUN_LEADS.includes(last))) return true;
+  if (!leads(verb, 'and', 'or')) return false;
+  const followsNouns = previous?.kind === 'value' || !before.some(({ kind }) => kind === 'relating' || kind === 'term');
+  return leads(next, 'of') || (endsPhrase(next) && followsNouns);
+}
+
+function hasSubject(verb: Verb, before: Item[]): boolean {
+  const previous = before.at(-1);
+  if (previous && 'plural' in previous && previous.plural) return true;
+  if (verb.form === 'present' && (previous?.kind === 'value' || previous?.kind === 'entity')) return true;
+  if (previous?.kind === 'not' || previous?.kind === 'ask' || leads(verb, 'that', 'to', 'them')) return true;
+  // A second verb shares the subject of the first.
+  return (
+    leads(verb, 'and', 'or') && before.some((item) => item.kind === 'relating' || leads(item, 'that', 'with', 'verb'))
+  );
+}
+
+function lacksSubject(verb: Verb, before: Item[], next: Item | undefined, { cues }: Scene): boolean {
+  const previous = before.at(-1);
+  const followsPosition =
+    verb.neutral && previous?.kind === 'position' && verb.lead.length === 0 && next?.kind !== 'term';
+  if (hasSubject(verb, before) || cues.has('does') || followsPosition) return false;
+  return verb.form === 'base' || endsPhrase(next) || !previous;
+}
+
+/** A verb with a meaning of its own may be passed over only where it stands between two things. */
+function relatesThings(verb: Verb, before: Item[], next: Item | undefined, { previous, cues }: Scene): boolean {
+  const isOnlyGrouped = leads(next, 'each', 'per') && !leads(next, 'in', 'by');
+  if (isOnlyGrouped) return !verb.isGerund;
+  if (!endsPhrase(next)) return true;
+  const things = before.filter((item) => isNoun(item) || ['value', 'times', 'grain', 'period'].includes(item.kind));
+  return things.length > 1 || (previous !== undefined && cues.has('them'));
 }

@@ -1,10 +1,13 @@
 import { arithmetic, isAggregated, nodesOf, testedBy } from '../../expressions.ts';
-import { isTight, leads } from '../../item.ts';
+import { isTight, type Link, leads } from '../../item.ts';
 import { traitsOf } from '../../lexicon/table-traits.ts';
 import { countsThings, isMeasure, unitOf } from '../../term-facts.ts';
 import { inPlaceOf, isNoun, type Rule, rule } from '../rule.ts';
 import { impliedBy } from './implied-column.ts';
 import { against } from './threshold.ts';
+
+/** The links that may stand between a column and the number that it equals. */
+const STATING_LINKS: Link[] = ['is', 'of', 'as', 'article', 'comma', 'to', 'in', 'with', 'both'];
 
 /** Numbers whose column or comparator goes unsaid. */
 export const BARE_NUMBER_RULES: Rule[] = [
@@ -27,31 +30,16 @@ export const BARE_NUMBER_RULES: Rule[] = [
   }),
   rule('a bare bound', ['comparator', 'number'], ([bound, number], scene, around) => {
     const last = around.before.at(-1);
-    // "not shipped within 5 days" denies the whole phrase, which two conditions cannot say.
-    if (
-      last?.kind === 'condition' &&
-      last.condition.kind === 'not' &&
-      last.condition.condition.kind === 'in' &&
-      bound.lead.length === 0 &&
-      number.unit
-    )
-      return undefined;
-    const subject =
-      bound.trailing || leads(bound, 'by') || (bound.open && !leads(number, 'than'))
-        ? undefined
-        : impliedBy(number, scene, around);
-    const previous = around.before.at(-1);
-    const counted =
-      subject ??
-      (previous?.kind === 'term' &&
-      isAggregated(previous.expr) &&
-      !number.unit &&
-      !number.currency &&
-      !leads(bound, 'verb', 'with') &&
-      around.before.length > 1
-        ? previous.expr
-        : undefined);
-    return counted && against(counted, bound.op, number, scene);
+    const followsDenial =
+      last?.kind === 'condition' && last.condition.kind === 'not' && last.condition.condition.kind === 'in';
+    // "not repaired within 5 days" denies the whole phrase, which two conditions cannot say.
+    if (followsDenial && bound.lead.length === 0 && number.unit) return undefined;
+    const canImply = !bound.trailing && !leads(bound, 'by') && (!bound.open || leads(number, 'than'));
+    const implied = canImply ? impliedBy(number, scene, around) : undefined;
+    if (implied) return against(implied, bound.op, number, scene);
+    const followsTotal = last?.kind === 'term' && isAggregated(last.expr) && around.before.length > 1;
+    const isPlain = !number.unit && !number.currency && !leads(bound, 'verb', 'with');
+    return followsTotal && isPlain && against(last.expr, bound.op, number, scene);
   }),
   rule('a column at a number', ['term', 'number'], ([subject, number], scene, { after }) => {
     const next = after[0];
@@ -62,18 +50,10 @@ export const BARE_NUMBER_RULES: Rule[] = [
       !next.verbal &&
       !leads(next, 'owns') &&
       (number.lead.length > 0 || !leads(subject, 'with', 'in'));
-    const states = number.lead.every((link) =>
-      ['is', 'of', 'as', 'article', 'comma', 'to', 'in', 'with', 'both'].includes(link),
-    );
-    if (
-      !states ||
-      countsNext ||
-      next?.kind === 'extreme' ||
-      next?.kind === 'times' ||
-      next?.kind === 'bins' ||
-      (leads(subject, 'by', 'each', 'per') && number.lead.length > 0)
-    )
-      return undefined;
+    const states = number.lead.every((link) => STATING_LINKS.includes(link));
+    const belongsToNext = countsNext || next?.kind === 'extreme' || next?.kind === 'times' || next?.kind === 'bins';
+    const isGroup = leads(subject, 'by', 'each', 'per') && number.lead.length > 0;
+    if (!states || belongsToNext || isGroup) return undefined;
     if (isAggregated(subject.expr) && !leads(subject, 'with', 'that')) return undefined;
     return against(subject.expr, '=', number, scene);
   }),
@@ -93,14 +73,10 @@ export const BARE_NUMBER_RULES: Rule[] = [
   rule('another number for the same column', ['condition', 'number'], ([first, number], scene, { after }) => {
     const isEquality = nodesOf(first.condition).some((node) => node.kind === 'compare' && node.op === '=');
     const subject = testedBy(first.condition);
-    const second =
-      subject &&
-      isEquality &&
-      (!number.unit || unitOf(scene.schema, subject)?.unit === number.unit) &&
-      leads(number, 'or', 'and', 'comma', 'versus') &&
-      !(after[0] && isTight(after[0]))
-        ? against(subject, '=', number, scene)
-        : undefined;
+    if (!subject || !isEquality) return undefined;
+    const unitFits = !number.unit || unitOf(scene.schema, subject)?.unit === number.unit;
+    const isListed = leads(number, 'or', 'and', 'comma', 'versus') && !(after[0] && isTight(after[0]));
+    const second = unitFits && isListed && against(subject, '=', number, scene);
     return second && [first, inPlaceOf(number, second)];
   }),
   rule('exactly so many', ['number', ['term', 'entity', 'times']], ([number, noun], scene, { before, after }) => {
@@ -109,13 +85,9 @@ export const BARE_NUMBER_RULES: Rule[] = [
       isMeasure(scene.schema, noun.expr) &&
       (countsThings(scene.schema, noun.expr) || !noun.plural);
     const ranksLater = after.some(({ kind }) => kind === 'extreme') && !leads(number, 'with');
-    if (
-      !isTight(noun) ||
-      ranksLater ||
-      ['extreme', 'position'].includes(before.at(-1)?.kind ?? '') ||
-      !(isQuantity || (leads(number, 'with', 'verb') && before.some(isNoun)) || noun.kind === 'times')
-    )
-      return undefined;
+    const isRanked = ranksLater || ['extreme', 'position'].includes(before.at(-1)?.kind ?? '');
+    const isOwned = leads(number, 'with', 'verb') && before.some(isNoun);
+    if (!isTight(noun) || isRanked || !(isQuantity || isOwned || noun.kind === 'times')) return undefined;
     return [inPlaceOf(number, { kind: 'comparator', op: '=' }), { ...number, lead: [] }, noun];
   }),
   rule('a number whose unit names its column', ['number'], ([number], scene, around) => {

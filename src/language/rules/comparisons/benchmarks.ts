@@ -11,59 +11,64 @@ import {
   nodesOf,
   same,
 } from '../../expressions.ts';
-import { continues, type Item, isTight, leads } from '../../item.ts';
+import { continues, type Item, isTight, leads, type Meaning } from '../../item.ts';
 import type { Scene } from '../../scene.ts';
 import { asNumber, isMeasure, isTime } from '../../term-facts.ts';
+import { isCounting, measureOf } from '../operands.ts';
 import { type Around, asCondition, inPlaceOf, isNoun, type Rule, rule } from '../rule.ts';
 import { impliedBy } from './implied-column.ts';
 import { comparable } from './subject.ts';
+
+type Reference = Item<'term' | 'aggregate'>;
+
+/** A bare "the average" is of the column that is compared with it. */
+function figureOf(reference: Reference, left: Expr, { schema }: Scene): Expr | undefined {
+  if (reference.kind === 'term') return reference.expr;
+  if (reference.fn !== 'mean' && reference.fn !== 'median') return undefined;
+  const plain = left.kind === 'aggregate' && left.of ? left.of : left;
+  return aggregate(reference.fn, asNumber(schema, plain) ?? plain);
+}
+
+function narrowsBenchmark(item: Item, { schema }: Scene): boolean {
+  const isGroup = item.kind === 'term' && (!isMeasure(schema, item.expr) || leads(item, 'their', 'own'));
+  const isAttached = leads(item, 'of', 'in', 'from', 'that', 'with', 'is', 'it') || isTight(item);
+  const canNarrow = item.kind === 'condition' || item.kind === 'entity' || isGroup;
+  return canNarrow && isAttached && continues(item) && !leads(item, 'owns');
+}
+
+function conditionsIn(items: Item[]): Condition[] {
+  return items
+    .flatMap((item) => [...(item.modifiers ?? []), ...(item.kind === 'condition' ? [item] : [])])
+    .map(({ condition }) => condition);
+}
+
+/** A group's total is held against the average of such totals, not against the average row. */
+function isMeanOfTotals(figure: Expr, left: Expr): boolean {
+  if (figure.kind !== 'aggregate' || figure.fn !== 'mean') return false;
+  return isAggregated(left) && left.kind === 'aggregate' && (left.fn !== 'mean' || isAggregated(figure.of));
+}
 
 /** "above the average …": what follows the benchmark narrows the benchmark, and a period narrows both sides. */
 function againstBenchmark(
   left: Expr,
   op: Comparator,
-  reference: Item<'term' | 'aggregate'>,
+  reference: Reference,
   scene: Scene,
   { before, after }: Around,
 ): Item[] | undefined {
-  const plain = left.kind === 'aggregate' && left.of ? left.of : left;
-  const figure =
-    reference.kind === 'term'
-      ? reference.expr
-      : reference.fn === 'mean' || reference.fn === 'median'
-        ? aggregate(reference.fn, asNumber(scene.schema, plain) ?? plain)
-        : undefined;
+  const figure = figureOf(reference, left, scene);
   if (!figure) return undefined;
-  const stop = after.findIndex(
-    (item) =>
-      leads(item, 'owns') ||
-      !(
-        item.kind === 'condition' ||
-        item.kind === 'entity' ||
-        (item.kind === 'term' && (!isMeasure(scene.schema, item.expr) || leads(item, 'their', 'own')))
-      ) ||
-      !continues(item) ||
-      !(leads(item, 'of', 'in', 'from', 'that', 'with', 'is', 'it') || isTight(item)),
-  );
+  const stop = after.findIndex((item) => !narrowsBenchmark(item, scene));
   const tail = after.splice(0, stop < 0 ? after.length : stop);
   const ownGroup = tail.find((item) => item.kind === 'term' && leads(item, 'own', 'their', 'it'));
-  const conditionsIn = (items: Item[]): Condition[] =>
-    items
-      .flatMap((item) => [...(item.modifiers ?? []), ...(item.kind === 'condition' ? [item] : [])])
-      .map(({ condition }) => condition);
   const periods = leads(reference, 'overall') ? [] : conditionsIn(before).filter(isPeriod);
   const narrowing = conditionsIn([reference, ...tail]);
-  const isOfTotals =
-    isAggregated(left) &&
-    left.kind === 'aggregate' &&
-    (left.fn !== 'mean' || (figure.kind === 'aggregate' && isAggregated(figure.of)));
   const isPerGroup =
     ownGroup?.kind === 'term' && !(periods.length && isTime(scene.schema, nodesOf(ownGroup.expr).at(-1) as Expr));
-  const right: Expr = isPerGroup
-    ? { kind: 'window', fn: 'mean', of: left, per: [ownGroup.expr] }
-    : isOfTotals && figure.kind === 'aggregate' && figure.fn === 'mean'
-      ? { kind: 'window', fn: 'mean', of: left }
-      : benchmark(figure, [...periods, ...narrowing]);
+  let right: Expr;
+  if (isPerGroup) right = { kind: 'window', fn: 'mean', of: left, per: [ownGroup.expr] };
+  else if (isMeanOfTotals(figure, left)) right = { kind: 'window', fn: 'mean', of: left };
+  else right = benchmark(figure, [...periods, ...narrowing]);
   const shared = narrowing
     .filter(isPeriod)
     .map((condition) => inPlaceOf({ ...reference, lead: ['in'], modifiers: undefined }, asCondition(condition)));
@@ -72,6 +77,81 @@ function againstBenchmark(
 
 const withLeadOf = (first: Item, items: Item[] | undefined): Item[] | undefined =>
   items?.map((item, at) => (at ? item : { ...item, lead: first.lead, modifiers: first.modifiers }));
+
+/** "height above the average", "height above width". */
+function columnAgainstReference(
+  [subject, bound, reference]: readonly [Item<'term'>, Item<'comparator'>, Reference],
+  scene: Scene,
+  around: Around,
+): Meaning | Item[] | undefined {
+  const { schema } = scene;
+  const { before, after } = around;
+  const isDetached = leads(reference, 'and', 'or', 'comma') || (bound.open && !leads(reference, 'than'));
+  if (isDetached || !comparable(subject, bound, scene, around)) return undefined;
+  if (reference.kind === 'term' && !isAggregated(reference.expr)) {
+    const isLike = isTime(schema, subject.expr) ? isTime(schema, reference.expr) : isMeasure(schema, reference.expr);
+    const hasRows = before.some(isNoun) || after.some(isNoun) || scene.previous !== undefined;
+    if (!isLike || !hasRows || same(subject.expr, reference.expr)) return undefined;
+    return asCondition(compare(bound.op, subject.expr, reference.expr));
+  }
+  const areTwoTotals =
+    reference.kind === 'term' &&
+    isAggregated(subject.expr) &&
+    !same(nodesOf(subject.expr).at(-1), nodesOf(reference.expr).at(-1));
+  if (areTwoTotals)
+    return before.some(isNoun) ? asCondition(compare(bound.op, subject.expr, reference.expr)) : undefined;
+  const withSubject = { after, before: [...before, subject] };
+  return withLeadOf(subject, againstBenchmark(subject.expr, bound.op, reference, scene, withSubject));
+}
+
+/** "above-average height": the column comes from the benchmark, from after it, or from the question at large. */
+function aboveAverage(
+  [bound, reference]: readonly [Item<'comparator'>, Reference],
+  scene: Scene,
+  around: Around,
+): Item[] | undefined {
+  const { before, after } = around;
+  if ((bound.open && !leads(reference, 'than')) || leads(bound, 'comma')) return undefined;
+  if (reference.kind === 'term' && !isAggregated(reference.expr)) return undefined;
+  const previous = before.at(-1);
+  const followsAskedFigure =
+    previous?.kind === 'term' &&
+    isAggregated(previous.expr) &&
+    !isCounting(previous.expr) &&
+    !before.slice(0, -1).some(isNoun);
+  if (followsAskedFigure) return undefined;
+  const named =
+    reference.kind === 'term' && reference.expr.kind === 'aggregate'
+      ? (reference.expr.of ?? reference.expr)
+      : undefined;
+  const later = after[0] && continues(after[0]) ? measureOf(after[0], scene) : undefined;
+  const subject = named ?? later ?? (reference.kind === 'aggregate' ? impliedBy(undefined, scene, around) : undefined);
+  if (later && !named) after.shift();
+  return subject && withLeadOf(bound, againstBenchmark(subject, bound.op, reference, scene, around));
+}
+
+/** "taller than the oaks" is taller than the tallest of them; "than some" is than the shortest. */
+function columnAgainstRows(
+  [subject, bound, other]: readonly [Item<'term'>, Item<'comparator'>, Item<'condition' | 'entity'>],
+  scene: Scene,
+  around: Around,
+): Meaning | Item[] | undefined {
+  const { before, after } = around;
+  const { expr } = subject;
+  if (!leads(other, 'than')) return undefined;
+  const isWholeTable = other.kind === 'entity' && !other.modifiers && after[0]?.kind !== 'condition';
+  if (isWholeTable) {
+    const isMean = expr.kind === 'aggregate' && expr.fn === 'mean';
+    return isMean ? asCondition(compare(bound.op, expr, benchmark(expr, []))) : undefined;
+  }
+  const asksHowMuch = scene.cues.has('howMuch') || before.some(({ kind }) => kind === 'condition');
+  if (asksHowMuch || isAggregated(expr) || !before.some(isNoun) || !comparable(subject, bound, scene, around))
+    return undefined;
+  const figure = aggregate(bound.op.startsWith('>') !== leads(other, 'some') ? 'max' : 'min', expr);
+  const reference = inPlaceOf({ ...other, modifiers: undefined }, { kind: 'term', expr: figure }) as Item<'term'>;
+  after.unshift({ ...other, lead: ['of'] });
+  return withLeadOf(subject, againstBenchmark(expr, bound.op, reference, scene, around));
+}
 
 /** A column against an average, another column or another row. */
 export const BENCHMARK_RULES: Rule[] = [
@@ -100,104 +180,9 @@ export const BENCHMARK_RULES: Rule[] = [
       leads(other, 'than') &&
       isTight(rows) && [bound, inPlaceOf(rows, { kind: 'term', expr: countRows(rows.table) }), other],
   ),
-  rule(
-    'a column against a benchmark',
-    ['term', 'comparator', ['term', 'aggregate']],
-    ([subject, bound, reference], scene, around) => {
-      if (
-        !comparable(subject, bound, scene, around) ||
-        leads(reference, 'and', 'or', 'comma') ||
-        (bound.open && !leads(reference, 'than'))
-      )
-        return undefined;
-      if (reference.kind === 'aggregate' || isAggregated(reference.expr)) {
-        const isSibling =
-          reference.kind === 'term' &&
-          isAggregated(subject.expr) &&
-          !same(nodesOf(subject.expr).at(-1), nodesOf(reference.expr).at(-1));
-        if (isSibling && !around.before.some(isNoun)) return undefined;
-        return isSibling
-          ? asCondition(compare(bound.op, subject.expr, reference.expr))
-          : withLeadOf(
-              subject,
-              againstBenchmark(subject.expr, bound.op, reference, scene, {
-                ...around,
-                before: [...around.before, subject],
-              }),
-            );
-      }
-      const isLike = isTime(scene.schema, subject.expr)
-        ? isTime(scene.schema, reference.expr)
-        : isMeasure(scene.schema, reference.expr);
-      return (
-        isLike &&
-        (around.before.some(isNoun) || around.after.some(isNoun) || scene.previous !== undefined) &&
-        !same(subject.expr, reference.expr) &&
-        asCondition(compare(bound.op, subject.expr, reference.expr))
-      );
-    },
-  ),
-  rule('above-average', ['comparator', ['term', 'aggregate']], ([bound, reference], scene, around) => {
-    if ((bound.open && !leads(reference, 'than')) || leads(bound, 'comma')) return undefined;
-    const named =
-      reference.kind === 'term'
-        ? reference.expr.kind === 'aggregate'
-          ? (reference.expr.of ?? reference.expr)
-          : undefined
-        : undefined;
-    const next = around.after[0];
-    const later =
-      next?.kind === 'term' && isMeasure(scene.schema, next.expr) && continues(next) ? next.expr : undefined;
-    const previous = around.before.at(-1);
-    if (
-      previous?.kind === 'term' &&
-      isAggregated(previous.expr) &&
-      !around.before.slice(0, -1).some(isNoun) &&
-      !/^count/.test(previous.expr.kind === 'aggregate' ? previous.expr.fn : '')
-    )
-      return undefined;
-    if (reference.kind === 'term' && !isAggregated(reference.expr)) return undefined;
-    const subject =
-      named ?? later ?? (reference.kind === 'aggregate' ? impliedBy(undefined, scene, around) : undefined);
-    if (later && !named) around.after.shift();
-    return subject && withLeadOf(bound, againstBenchmark(subject, bound.op, reference, scene, around));
-  }),
-  rule(
-    "a column against another row's",
-    ['term', 'comparator', ['condition', 'entity']],
-    ([subject, bound, other], scene, around) => {
-      const asksHowMuch = scene.cues.has('howMuch') || around.before.some(({ kind }) => kind === 'condition');
-      const isWhole = other.kind === 'entity' && !other.modifiers && around.after[0]?.kind !== 'condition';
-      if (isWhole)
-        return (
-          subject.expr.kind === 'aggregate' &&
-          subject.expr.fn === 'mean' &&
-          leads(other, 'than') &&
-          asCondition(compare(bound.op, subject.expr, benchmark(subject.expr, [])))
-        );
-      if (
-        !comparable(subject, bound, scene, around) ||
-        !leads(other, 'than') ||
-        isAggregated(subject.expr) ||
-        asksHowMuch ||
-        !around.before.some(isNoun)
-      )
-        return undefined;
-      const isAny = leads(other, 'some');
-      const figure = aggregate(bound.op.startsWith('>') !== isAny ? 'max' : 'min', subject.expr);
-      around.after.unshift({ ...other, lead: ['of'] });
-      return withLeadOf(
-        subject,
-        againstBenchmark(
-          subject.expr,
-          bound.op,
-          inPlaceOf({ ...other, modifiers: undefined }, { kind: 'term', expr: figure }) as Item<'term'>,
-          scene,
-          around,
-        ),
-      );
-    },
-  ),
+  rule('a column against a benchmark', ['term', 'comparator', ['term', 'aggregate']], columnAgainstReference),
+  rule('above-average', ['comparator', ['term', 'aggregate']], aboveAverage),
+  rule("a column against another row's", ['term', 'comparator', ['condition', 'entity']], columnAgainstRows),
 ];
 
 /** Benchmarks that come from the last answer or from a multiple. */

@@ -6,113 +6,133 @@ import { traitsOf } from '../../lexicon/table-traits.ts';
 import type { Scene } from '../../scene.ts';
 import { isMeasure, unitOf } from '../../term-facts.ts';
 import { UNITS } from '../../words/column-names.ts';
+import { isCounting, measuresInFocus } from '../operands.ts';
 import { type Around, isNoun } from '../rule.ts';
 import { isDurationUnit } from '../time/durations.ts';
 
+type Amount = Item<'number'> | undefined;
+
+const OLDEST_AGE = 110;
+
 /** What a bare "over 30" is about: a unit's only column, or else the last number column named. */
-export function impliedBy(
-  number: Item<'number'> | undefined,
-  scene: Scene,
-  { before, after }: Around,
-): Expr | undefined {
-  const { schema, focus, previous, span } = scene;
-  const last = before.at(-1);
+export function impliedBy(number: Amount, scene: Scene, around: Around): Expr | undefined {
+  const last = around.before.at(-1);
   // A bound after "growth" or "share" is on that figure, not on a column near by.
   if (last?.kind === 'window' || last?.kind === 'share') return undefined;
   if (last?.kind === 'condition' && last.condition.kind === 'compare' && last.condition.op !== '=' && !number?.unit)
     return testedBy(last.condition);
-  const isAmount = (expr: Expr | undefined): expr is Expr =>
-    expr !== undefined && isMeasure(schema, expr) && !(expr.kind === 'aggregate' && /^count/.test(expr.fn));
-  const named = [...before.toReversed(), ...after]
-    .flatMap((item) => (item.kind === 'term' ? [item.expr] : []))
-    .filter(isAmount)
-    .map((expr) =>
-      expr.kind === 'aggregate' && expr.of && !before.some((item) => leads(item, 'each', 'by', 'per', 'which'))
-        ? expr.of
-        : expr,
-    );
-  const measures = (focus ? schema.table(focus).columns : [])
-    .map(({ name }) => columnExpr(focus ?? '', name))
-    .filter((expr) => isMeasure(schema, expr));
+  const named = namedAmounts(scene, around);
   const said = UNITS.find(({ unit }) => unit === number?.unit);
   if (said) {
-    const fits = (expr: Expr): boolean =>
-      unitOf(schema, expr) === said || (said.unit === 'year' && unitOf(schema, expr)?.unit === 'age');
-    const convertible = (expr: Expr): boolean =>
-      said.seconds !== undefined && unitOf(schema, expr)?.seconds !== undefined;
-    const [only, rival] = measures.filter(fits);
-    const found = named.find(fits) ?? named.find(convertible) ?? (rival ? undefined : only);
-    if (found || said.seconds)
-      return (
-        found ??
-        (span && isDurationUnit(said.unit) && !measures.some(convertible)
-          ? { kind: 'duration', unit: said.unit, ...span }
-          : undefined)
-      );
+    const found = measuredIn(said, named, scene);
+    if (found || said.seconds) return found;
   }
-  const bound = nodesOf(previous?.filters).findLast((node) => node.kind === 'compare' || node.kind === 'between');
-  const earlier =
-    (bound && testedBy(bound)) ??
-    previous?.outputs.map(({ expr }) => expr).find((expr) => expr && isMeasure(schema, expr));
-  const isMoney =
-    number?.currency !== undefined ||
-    (named.length === 0 &&
-      !earlier &&
-      number !== undefined &&
-      number.value >= 1000 &&
-      !number.unit &&
-      measures.filter((expr) => Number(schema.column(expr)?.stats.max) > number.value).length > 0 &&
-      measures.every(
-        (expr) =>
-          Number(schema.column(expr)?.stats.max) < number.value || /price|amount|revenue|cost/i.test(expr.column),
-      )) ||
-    /dollar|euro|yuan/.test(number?.unit ?? '');
-  const priced = measures.filter(({ column }) => schema.mentions(column, ['price']));
-  const people = last?.kind === 'entity' ? last.table : focus;
-  const ages = (people === undefined ? [] : schema.table(people).columns)
-    .filter(({ name }) => schema.words(name).at(-1) === 'age')
-    .map(({ name }) => columnExpr(people ?? '', name));
-  const isAge =
-    traitsOf(schema, people).isPeople && !isMoney && number !== undefined && number.value < 110 && ages.length === 1;
-  const plausible = named
-    .filter(
-      (expr) =>
-        !(
-          number &&
-          number.value > 50 * Number(schema.column(expr)?.stats.max) &&
-          !before.some((item) => leads(item, 'which'))
-        ),
-    )
-    .find((expr) => !isAge || !number || !(Number(schema.column(expr)?.stats.min) > number.value * 3));
-  const headline = focus === undefined ? undefined : traitsOf(schema, focus).headline;
-  const range = schema.column(headline)?.stats;
-  const isWithinHeadline =
-    number !== undefined &&
-    !number.unit &&
-    !number.percent &&
-    number.value >= 100 &&
-    number.value > Number(range?.min) &&
-    number.value < Number(range?.max) &&
-    !before.some((item) => item.kind === 'term' && schema.column(item.expr)?.role === 'category');
   scene.cost += 0.4;
-  const isLastGroup = before.some((item) =>
-    previous?.groups.some(({ expr, table }) =>
-      item.kind === 'term' ? same(expr, item.expr) : item.kind === 'entity' && table === item.table,
-    ),
-  );
-  const isAged = isAge && last?.kind === 'entity' && !same(earlier, ages[0]) && !isLastGroup;
-  const inherited = isLastGroup ? (earlier ?? countRows()) : plausible || isAged ? undefined : earlier;
-  if (inherited && (isLastGroup || !before.some(isNoun) || scene.cues.has('refer') || scene.cues.has('only')))
+  return guess(number, named, scene, around);
+}
+
+/** The number columns in the question, nearest first. With no groups, a bound is on rows rather than on their total. */
+function namedAmounts({ schema }: Scene, { before, after }: Around): Expr[] {
+  const isGrouped = before.some((item) => leads(item, 'each', 'by', 'per', 'which'));
+  return [...before.toReversed(), ...after]
+    .flatMap((item) => (item.kind === 'term' ? [item.expr] : []))
+    .filter((expr) => isMeasure(schema, expr) && !isCounting(expr))
+    .map((expr) => (expr.kind === 'aggregate' && expr.of && !isGrouped ? expr.of : expr));
+}
+
+function measuredIn(said: (typeof UNITS)[number], named: Expr[], scene: Scene): Expr | undefined {
+  const { schema, span } = scene;
+  const fits = (expr: Expr): boolean =>
+    unitOf(schema, expr) === said || (said.unit === 'year' && unitOf(schema, expr)?.unit === 'age');
+  const converts = (expr: Expr): boolean => said.seconds !== undefined && unitOf(schema, expr)?.seconds !== undefined;
+  const measures = measuresInFocus(scene);
+  const [only, rival] = measures.filter(fits);
+  const found = named.find(fits) ?? named.find(converts) ?? (rival ? undefined : only);
+  if (found || !said.seconds) return found;
+  return span && isDurationUnit(said.unit) && !measures.some(converts)
+    ? { kind: 'duration', unit: said.unit, ...span }
+    : undefined;
+}
+
+/** With no unit to go by, the likeliest column first. */
+function guess(number: Amount, named: Expr[], scene: Scene, { before }: Around): Expr | undefined {
+  const { schema, focus, cues } = scene;
+  const earlier = lastAmount(scene);
+  if (before.some((item) => isLastGroup(item, scene))) {
     scene.borrowed = true;
+    return earlier ?? countRows();
+  }
+  const last = before.at(-1);
+  const isMoney = isInCurrency(number) || (named.length === 0 && !earlier && onlyMoneyReaches(number, scene));
+  const age = isMoney ? undefined : ageColumn(number, last?.kind === 'entity' ? last.table : focus, scene);
+  if (age && last?.kind === 'entity' && !same(earlier, age)) return age;
+
+  const asksWhich = before.some((item) => leads(item, 'which'));
+  const plausible = named.find((expr) => {
+    if (!number) return true;
+    const stats = schema.column(expr)?.stats;
+    const isFarAbove = !asksWhich && number.value > 50 * Number(stats?.max);
+    const isRatherAnAge = age !== undefined && Number(stats?.min) > number.value * 3;
+    return !isFarAbove && !isRatherAnAge;
+  });
+  if (plausible) return plausible;
+  if (earlier) {
+    if (!before.some(isNoun) || cues.has('refer') || cues.has('only')) scene.borrowed = true;
+    return earlier;
+  }
+  if (isMoney && focus) return traitsOf(schema, focus).headline ?? onlyPrice(scene);
+  return age ?? headlineAround(number, scene, before);
+}
+
+/** What the last question put a bound on, or else showed. */
+function lastAmount({ schema, previous }: Scene): Expr | undefined {
+  const bound = nodesOf(previous?.filters).findLast((node) => node.kind === 'compare' || node.kind === 'between');
   return (
-    inherited ??
-    (isAged ? ages[0] : plausible) ??
-    (isMoney && focus
-      ? (traitsOf(schema, focus).headline ?? (priced.length === 1 ? priced[0] : undefined))
-      : isAge
-        ? ages[0]
-        : isWithinHeadline
-          ? headline
-          : undefined)
+    (bound && testedBy(bound)) ??
+    previous?.outputs.map(({ expr }) => expr).find((expr) => expr && isMeasure(schema, expr))
   );
+}
+
+function isLastGroup(item: Item, { previous }: Scene): boolean {
+  return (previous?.groups ?? []).some(({ expr, table }) =>
+    item.kind === 'term' ? same(expr, item.expr) : item.kind === 'entity' && table === item.table,
+  );
+}
+
+function isInCurrency(number: Amount): boolean {
+  return number?.currency !== undefined || /dollar|euro|yuan/.test(number?.unit ?? '');
+}
+
+/** A large plain number that only columns of money go up to. */
+function onlyMoneyReaches(number: Amount, scene: Scene): boolean {
+  if (!number || number.value < 1000 || number.unit) return false;
+  const measures = measuresInFocus(scene);
+  const highest = (expr: Expr): number => Number(scene.schema.column(expr)?.stats.max);
+  return (
+    measures.some((expr) => highest(expr) > number.value) &&
+    measures.every((expr) => highest(expr) < number.value || /price|amount|revenue|cost/i.test(expr.column))
+  );
+}
+
+function onlyPrice(scene: Scene): Expr | undefined {
+  const [only, rival] = measuresInFocus(scene).filter(({ column }) => scene.schema.mentions(column, ['price']));
+  return rival ? undefined : only;
+}
+
+/** "people over 30": the one age column of a table of people, if the number could be an age. */
+function ageColumn(number: Amount, table: string | undefined, { schema }: Scene): Expr | undefined {
+  if (!number || number.value >= OLDEST_AGE || table === undefined || !traitsOf(schema, table).isPeople)
+    return undefined;
+  const [only, rival] = schema.table(table).columns.filter(({ name }) => schema.words(name).at(-1) === 'age');
+  return only && !rival ? columnExpr(table, only.name) : undefined;
+}
+
+/** The table's main figure, if a plain number lies within its range and no category could be totalled instead. */
+function headlineAround(number: Amount, { schema, focus }: Scene, before: Item[]): Expr | undefined {
+  if (!number || number.unit || number.percent || number.value < 100 || focus === undefined) return undefined;
+  const { headline } = traitsOf(schema, focus);
+  const range = schema.column(headline)?.stats;
+  const isWithin = number.value > Number(range?.min) && number.value < Number(range?.max);
+  const namesCategory = before.some((item) => item.kind === 'term' && schema.column(item.expr)?.role === 'category');
+  return isWithin && !namesCategory ? headline : undefined;
 }

@@ -1,24 +1,19 @@
 import type { Comparator } from '../../../protocol/query.ts';
 import { isTight, leads } from '../../item.ts';
-import { asNumber, isMeasure } from '../../term-facts.ts';
+import { asNumber } from '../../term-facts.ts';
 import { lessIsBetter } from '../judgement.ts';
+import { measureOf } from '../operands.ts';
 import { inPlaceOf, type Rule, rule } from '../rule.ts';
 
 const OPPOSITE: Record<Comparator, Comparator> = { '=': '!=', '!=': '=', '<': '>=', '<=': '>', '>': '<=', '>=': '<' };
 
 /** The many ways to word a bound, brought to one: column, comparator, number. */
 export const BOUND_WORDING_RULES: Rule[] = [
-  rule('better or worse', ['comparator'], ([bound], { schema }, { before, after }) => {
-    const measure = [after[0], ...before.toReversed()].find(
-      (item) => item?.kind === 'term' && isMeasure(schema, item.expr),
-    );
-    return (
-      bound.judges === true && {
-        ...bound,
-        judges: false,
-        op: measure?.kind === 'term' && lessIsBetter(schema, measure.expr) ? (bound.op === '>' ? '<' : '>') : bound.op,
-      }
-    );
+  rule('better or worse', ['comparator'], ([bound], scene, { before, after }) => {
+    if (!bound.judges) return undefined;
+    const measure = [after[0], ...before.toReversed()].map((item) => measureOf(item, scene)).find(Boolean);
+    const reversed = bound.op === '>' ? '<' : '>';
+    return { ...bound, judges: false, op: measure && lessIsBetter(scene.schema, measure) ? reversed : bound.op };
   }),
   rule(
     'a bound after its number',

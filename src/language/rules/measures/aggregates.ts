@@ -8,11 +8,9 @@ import { aggregated, asNumber, isMeasure, isTime } from '../../term-facts.ts';
 import { asTerm, inPlaceOf, isArgument, isNoun, type Rule, rule } from '../rule.ts';
 import { calculate } from './arithmetic.ts';
 
-function aggregateOf(
-  { fn, percentile }: { fn: AggregateFn; percentile?: number },
-  expr: Expr,
-  scene: Scene,
-): Expr | undefined {
+type Aggregation = { fn: AggregateFn; percentile?: number };
+
+function aggregateOf({ fn, percentile }: Aggregation, expr: Expr, scene: Scene): Expr | undefined {
   const { schema } = scene;
   const column = schema.column(expr);
   if (fn === 'percentile' && percentile === undefined) return undefined;
@@ -35,12 +33,13 @@ function aggregateOf(
   return fn === 'percentile' ? { ...aggregate(fn, number), percentile } : aggregated(schema, number, fn);
 }
 
-const boundOf = (item: Item<'aggregate' | 'extreme'>): { fn: AggregateFn; percentile?: number } | undefined =>
-  item.kind === 'aggregate'
-    ? item
-    : item.count || item.sense === 'common' || (item.sense === 'rank' && !item.judges)
-      ? undefined
-      : { fn: item.end === 'high' ? 'max' : 'min' };
+/** "highest" stands for a maximum, unless it picks rows: "top", "3 highest", "most common". */
+function aggregationOf(item: Item<'aggregate' | 'extreme'>): Aggregation | undefined {
+  if (item.kind === 'aggregate') return item;
+  const picksRows = item.count || item.sense === 'common' || (item.sense === 'rank' && !item.judges);
+  if (picksRows) return undefined;
+  return { fn: item.end === 'high' ? 'max' : 'min' };
+}
 
 /** Totals, averages and the like, joined to what they are of. */
 export const AGGREGATE_RULES: Rule[] = [
@@ -100,18 +99,10 @@ export const AGGREGATE_RULES: Rule[] = [
   }),
   rule('aggregates that share a column', [['aggregate', 'extreme'], 'term'], ([first, next], scene) => {
     const { expr } = next;
-    const bound = boundOf(first);
-    if (
-      !bound ||
-      leads(next, 'by') ||
-      expr.kind !== 'aggregate' ||
-      !expr.of ||
-      !(
-        leads(next, 'and', 'comma', 'versus') ||
-        (next.lead.length === 0 && /^m(ax|in)$/.test(expr.fn) && first.kind === 'extreme')
-      )
-    )
-      return undefined;
+    const bound = aggregationOf(first);
+    if (!bound || leads(next, 'by') || expr.kind !== 'aggregate' || !expr.of) return undefined;
+    const isOtherEnd = first.kind === 'extreme' && next.lead.length === 0 && /^m(ax|in)$/.test(expr.fn);
+    if (!leads(next, 'and', 'comma', 'versus') && !isOtherEnd) return undefined;
     const shared = first.kind === 'extreme' ? aggregate(bound.fn, expr.of) : aggregateOf(bound, expr.of, scene);
     return shared && [inPlaceOf(first, asTerm(shared)), next];
   }),
@@ -120,17 +111,11 @@ export const AGGREGATE_RULES: Rule[] = [
     [['aggregate', 'extreme', 'term'], 'extreme', 'term'],
     ([first, bound, of], scene) => {
       const among = first.kind === 'term' ? isAggregated(first.expr) : first.kind === 'aggregate' || !first.by;
-      const fn = boundOf(bound)?.fn;
+      const fn = aggregationOf(bound)?.fn;
       const number = isTime(scene.schema, of.expr) ? of.expr : asNumber(scene.schema, of.expr);
-      if (
-        !among ||
-        !fn ||
-        !number ||
-        !isArgument(of) ||
-        !(leads(bound, 'and', 'comma', 'versus') || (first.kind !== 'term' && bound.lead.length === 0)) ||
-        leads(bound, 'with', 'verb', 'that')
-      )
-        return undefined;
+      const isListed = leads(bound, 'and', 'comma', 'versus') || (first.kind !== 'term' && bound.lead.length === 0);
+      const startsClause = leads(bound, 'with', 'verb', 'that');
+      if (!among || !fn || !number || !isArgument(of) || !isListed || startsClause) return undefined;
       return (
         (!bound.by || same(bound.by, of.expr)) &&
         !isAggregated(of.expr) && [
@@ -140,15 +125,12 @@ export const AGGREGATE_RULES: Rule[] = [
       );
     },
   ),
-  rule('an aggregate after its column', ['term', 'aggregate'], ([of, fn], scene, { before, after }) => {
-    if (leads(fn, 'than', 'versus')) return undefined;
-    const isTaken = isNoun(after[0]) && isTight(after[0]) && fn.lead.length > 0;
-    if (!continues(fn) || isTaken || (before.at(-1)?.kind === 'comparator' && !isMeasure(scene.schema, of.expr)))
-      return undefined;
-    const expr =
-      isMeasure(scene.schema, of.expr) && !(isAggregated(of.expr) && fn.fn !== 'sum' && !leads(after[0], 'per', 'each'))
-        ? aggregateOf(fn, of.expr, scene)
-        : undefined;
+  rule('an aggregate after its column', ['term', 'aggregate'], ([of, fn], scene, { after }) => {
+    if (leads(fn, 'than', 'versus') || !continues(fn) || !isMeasure(scene.schema, of.expr)) return undefined;
+    const belongsToNext = isNoun(after[0]) && isTight(after[0]) && fn.lead.length > 0;
+    const nestsWithoutGroups = isAggregated(of.expr) && fn.fn !== 'sum' && !leads(after[0], 'per', 'each');
+    if (belongsToNext || nestsWithoutGroups) return undefined;
+    const expr = aggregateOf(fn, of.expr, scene);
     return expr && asTerm(expr);
   }),
 ];

@@ -10,6 +10,7 @@ import {
   tablesOf,
   where,
 } from '../../expressions.ts';
+import type { MeaningOf } from '../../item.ts';
 import { continues, type Item, isTight, leads } from '../../item.ts';
 import type { Scene } from '../../scene.ts';
 import { aggregated, asNumber, countsThings, isContinuous, isMeasure } from '../../term-facts.ts';
@@ -17,36 +18,37 @@ import { asTerm, type Rule, rule } from '../rule.ts';
 
 function operand(item: Item<'term' | 'number'>, scene: Scene, totalled: boolean): Expr | undefined {
   if (item.kind === 'number') return literal(item.percent ? item.value / 100 : item.value);
-  const number =
-    scene.schema.column(item.expr)?.role === 'time' || scene.schema.column(item.expr)?.role === 'id'
-      ? undefined
-      : asNumber(scene.schema, item.expr);
+  const role = scene.schema.column(item.expr)?.role;
+  const number = role === 'time' || role === 'id' ? undefined : asNumber(scene.schema, item.expr);
   if (number?.kind === 'period' || number?.kind === 'part') return undefined;
   return number && totalled
     ? where(aggregated(scene.schema, number), allOf((item.modifiers ?? []).map(({ condition }) => condition)))
     : number;
 }
 
+/** A sign that more likely means something else, as in "5 + years" or "cost / 3 days". */
+function isNoFormula(
+  op: MeaningOf<'operator'>['op'],
+  left: Item<'term' | 'number'>,
+  right: Item<'term' | 'number'>,
+): boolean {
+  if (left.kind === 'number' && (right.kind === 'number' || op === '+')) return true;
+  if (right.kind === 'term') return op === '-' && same(right.expr, countRows());
+  return op === '/' && Boolean(right.unit || right.currency);
+}
+
 export function calculate(
-  op: '+' | '-' | '*' | '/',
+  op: MeaningOf<'operator'>['op'],
   left: Item<'term' | 'number'>,
   right: Item<'term' | 'number'>,
   scene: Scene,
   first: Item = left,
 ): Item[] | undefined {
-  if (
-    (left.kind === 'number' && (right.kind === 'number' || op === '+')) ||
-    (op === '-' && right.kind === 'term' && same(right.expr, countRows())) ||
-    (right.kind === 'number' && (right.unit || right.currency) && op === '/')
-  )
-    return undefined;
-  // Conditions on one side narrow only that side: "2024 revenue minus 2023 revenue".
-  const narrowed =
-    right.modifiers !== undefined ||
-    (left.modifiers !== undefined &&
-      left.kind === 'term' &&
-      right.kind === 'term' &&
-      same(columnsOf(left.expr), columnsOf(right.expr)));
+  if (isNoFormula(op, left, right)) return undefined;
+  const isOneColumn =
+    left.kind === 'term' && right.kind === 'term' && same(columnsOf(left.expr), columnsOf(right.expr));
+  // Conditions on one side narrow only that side: "2024 rainfall minus 2023 rainfall".
+  const narrowed = right.modifiers !== undefined || (left.modifiers !== undefined && isOneColumn);
   const totalled = narrowed || [left, right].some((side) => side.kind === 'term' && isAggregated(side.expr));
   const [a, b] = [narrowed ? left : { ...left, modifiers: undefined }, right].map((side) =>
     operand(side, scene, totalled),
@@ -66,14 +68,10 @@ export function calculate(
 const binary = (name: string, ops: string): Rule =>
   rule(name, [['term', 'number'], 'operator', ['term', 'number']], ([left, operator, right], scene, { before }) => {
     const waits = leads(operator, 'comma') && before.slice(-2).some(({ kind }) => kind === 'operator');
+    const isOver = operator.op === '/' && operator.at.end - operator.at.start === 'over'.length;
+    const isRowCount = left.kind === 'term' && same(left.expr, countRows(tablesOf(left.expr)[0]));
     // "over" divides columns, but compares with a number.
-    if (
-      operator.op === '/' &&
-      operator.at.end - operator.at.start === 4 &&
-      (right.kind === 'number' ||
-        (left.kind === 'term' && same(left.expr, countRows(tablesOf(left.expr)[0])) && !isAggregated(right.expr)))
-    )
-      return undefined;
+    if (isOver && (right.kind === 'number' || (isRowCount && !isAggregated(right.expr)))) return undefined;
     const awaitsAggregate = before.at(-1)?.kind === 'aggregate' && right.kind === 'term' && isAggregated(right.expr);
     return (
       ops.includes(operator.op) &&
@@ -99,17 +97,16 @@ export const OPERATOR_RULES: Rule[] = [
   ),
   binary('a product or a quotient', '*/'),
   binary('a sum or a difference', '+-'),
-  rule(
-    'an amount per unit of another',
-    ['term', 'term'],
-    ([amount, unit], scene) =>
-      unit.lead.join() === 'per' &&
-      [amount, unit].every(({ expr }) => isMeasure(scene.schema, expr)) &&
-      ((scene.schema.column(unit.expr)?.aggregate === 'sum' &&
-        (isContinuous(scene.schema, unit.expr) || countsThings(scene.schema, unit.expr))) ||
-        (isAggregated(unit.expr) && isAggregated(amount.expr))) &&
-      calculate('/', amount, unit, scene),
-  ),
+  rule('an amount per unit of another', ['term', 'term'], ([amount, unit], scene) => {
+    const { schema } = scene;
+    if (unit.lead.join() !== 'per' || !isMeasure(schema, amount.expr) || !isMeasure(schema, unit.expr))
+      return undefined;
+    const isQuantity =
+      schema.column(unit.expr)?.aggregate === 'sum' &&
+      (isContinuous(schema, unit.expr) || countsThings(schema, unit.expr));
+    const areTotals = isAggregated(unit.expr) && isAggregated(amount.expr);
+    return (isQuantity || areTotals) && calculate('/', amount, unit, scene);
+  }),
 ];
 
 /** Formulas in words: "the ratio of A to B", "half of A". */

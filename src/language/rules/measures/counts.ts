@@ -5,6 +5,7 @@ import { columnExpr } from '../../lexicon/schema.ts';
 import type { Scene } from '../../scene.ts';
 import { countsThings, isContinuous, isMeasure } from '../../term-facts.ts';
 import { HEADLINE_WORDS, PRODUCT_WORDS } from '../../words/column-names.ts';
+import { measureOf } from '../operands.ts';
 import { asTerm, inPlaceOf, isArgument, isNoun, type Rule, rule } from '../rule.ts';
 
 export function countOf(noun: Item<'term' | 'entity'>, scene: Scene, distinct = false): Expr | undefined {
@@ -16,13 +17,9 @@ export function countOf(noun: Item<'term' | 'entity'>, scene: Scene, distinct = 
   if (noun.vague && !isMeasure(schema, expr)) scene.cost += 0.3;
   if (distinct || !isMeasure(schema, expr)) return aggregate('countDistinct', expr);
   if (countsThings(schema, expr) || expr.kind === 'duration') return expr;
-  if (
-    column?.type === 'integer' &&
-    column.aggregate === 'sum' &&
-    !noun.vague &&
-    !schema.mentions(column.name, HEADLINE_WORDS)
-  )
-    return expr;
+  const isTally =
+    column?.type === 'integer' && column.aggregate === 'sum' && !schema.mentions(column.name, HEADLINE_WORDS);
+  if (isTally && !noun.vague) return expr;
   scene.cost += 0.5;
   if (noun.plural && column?.type === 'integer' && !isContinuous(schema, expr)) return aggregate('countDistinct', expr);
   return noun.plural && column ? countRows(tablesOf(expr)[0]) : undefined;
@@ -60,29 +57,18 @@ export const COUNT_RULES: Rule[] = [
   rule('how many', ['count', ['term', 'entity']], ([count, noun], scene, { before }) => {
     const previous = before.at(-1);
     const isPostfix = isNoun(previous) && count.lead.length === 0 && noun.lead.length > 0 && !leads(noun, 'of');
-    // "the phone number of the shop" counts nothing.
-    if (
-      previous?.kind === 'term' &&
-      !previous.plural &&
-      !previous.verbal &&
-      count.lead.length === 0 &&
-      !leads(previous, 'by', 'each', 'per') &&
-      scene.language === 'en'
-    )
-      scene.cost += 0.8;
-    const expr =
-      isArgument(noun) &&
-      !isPostfix &&
-      !leads(noun, 'with', 'is', 'verb', 'that', 'in', 'from') &&
-      !(noun.verbal && noun.kind === 'term')
-        ? countOf(noun, scene)
-        : undefined;
-    return (
-      expr &&
-      (isAggregated(expr)
-        ? asTerm(expr)
-        : [{ ...noun, kind: 'term', expr, plural: false, lead: [...count.lead, 'howMuch'] }])
-    );
+    const followsSingular =
+      previous?.kind === 'term' && !previous.plural && !previous.verbal && !leads(previous, 'by', 'each', 'per');
+    // "the serial number of the device" counts nothing.
+    if (followsSingular && count.lead.length === 0 && scene.language === 'en') scene.cost += 0.8;
+    const startsClause =
+      leads(noun, 'with', 'is', 'verb', 'that', 'in', 'from') || (noun.verbal && noun.kind === 'term');
+    if (!isArgument(noun) || isPostfix || startsClause) return undefined;
+    const expr = countOf(noun, scene);
+    if (!expr) return undefined;
+    return isAggregated(expr)
+      ? asTerm(expr)
+      : [{ ...noun, kind: 'term', expr, plural: false, lead: [...count.lead, 'howMuch'] }];
   }),
   rule('a count after its noun', [['term', 'entity'], 'count'], ([noun, count], scene, { before, after }) => {
     const follows =
@@ -124,16 +110,9 @@ export const COUNT_RULES: Rule[] = [
     ([total, count]) =>
       total.expr.kind === 'aggregate' && count.lead.every((link) => link === 'is' || link === 'with') && total,
   ),
-  rule(
-    'a count of whatever is meant',
-    ['count'],
-    ([count], scene, { before }) =>
-      !(count.leads && count.lead.length === 0 && before.at(-1)?.kind === 'term') &&
-      !(
-        before.at(-1)?.kind === 'aggregate' &&
-        before.at(-2)?.kind === 'term' &&
-        isMeasure(scene.schema, (before.at(-2) as Item<'term'>).expr)
-      ) &&
-      asTerm(countRows()),
-  ),
+  rule('a count of whatever is meant', ['count'], ([count], scene, { before }) => {
+    const endsColumnName = count.leads && count.lead.length === 0 && before.at(-1)?.kind === 'term';
+    const asksForAggregate = before.at(-1)?.kind === 'aggregate' && measureOf(before.at(-2), scene) !== undefined;
+    return !endsColumnName && !asksForAggregate && asTerm(countRows());
+  }),
 ];

@@ -1,7 +1,7 @@
 import { aggregate, anyOf, countRows, isPeriod, same, tablesOf, testedBy } from '../../expressions.ts';
 import { continues, isTight, leads } from '../../item.ts';
-import { columnExpr } from '../../lexicon/schema.ts';
 import { isMeasure, unitOf } from '../../term-facts.ts';
+import { measuresInFocus } from '../operands.ts';
 import { asTerm, inPlaceOf, type Rule, rule } from '../rule.ts';
 
 /** Units, brackets and other ways to write a figure, settled before any arithmetic. */
@@ -33,22 +33,16 @@ export const NOTATION_RULES: Rule[] = [
     { ...fn, lead: of.lead },
     { ...of, lead: [] },
   ]),
-  rule('a bracketed formula', ['bracket', 'term', 'bracket'], ([open, inner, close], _, { before, after }) => {
-    if (
-      open.side !== 'open' ||
-      close.side !== 'close' ||
-      !(isMeasure(_.schema, inner.expr) || before.at(-1)?.kind === 'count')
-    )
-      return undefined;
+  rule('a bracketed formula', ['bracket', 'term', 'bracket'], ([open, inner, close], { schema }, { before, after }) => {
+    const isFigure = isMeasure(schema, inner.expr) || before.at(-1)?.kind === 'count';
+    if (open.side !== 'open' || close.side !== 'close' || !isFigure) return undefined;
     const isOperand =
       ['operator', 'aggregate', 'count', 'extreme', 'bracket'].includes(before.at(-1)?.kind ?? 'operator') ||
       after[0]?.kind === 'operator';
     return [{ ...inner, lead: isOperand ? open.lead : [...open.lead, 'gloss'] }];
   }),
-  rule('how many units of a measure', ['count', 'unit'], ([count, { unit }], { schema, focus }) => {
-    const [only, rival] = (focus ? schema.table(focus).columns : [])
-      .map(({ name }) => columnExpr(focus ?? '', name))
-      .filter((expr) => isMeasure(schema, expr) && unitOf(schema, expr)?.unit === unit);
+  rule('how many units of a measure', ['count', 'unit'], ([count, { unit }], scene) => {
+    const [only, rival] = measuresInFocus(scene).filter((expr) => unitOf(scene.schema, expr)?.unit === unit);
     return only && !rival && !leads(count, 'by') && [inPlaceOf(count, asTerm(aggregate('sum', only)))];
   }),
   rule('the rate of a condition', ['condition', 'share'], ([{ condition, joined }, share], scene) => {

@@ -6,6 +6,7 @@ import type { Scene } from '../../scene.ts';
 import { asNumber, isMeasure } from '../../term-facts.ts';
 import { lessIsBetter } from '../judgement.ts';
 import { countOf } from '../measures/counts.ts';
+import { measureOf } from '../operands.ts';
 import { type Around, inPlaceOf, isNoun, type Rule, rule } from '../rule.ts';
 
 /** Something that a ranking could pick among: a noun that is no number and no group. */
@@ -18,39 +19,38 @@ function isRankable(item: Item | undefined, { schema }: Scene): boolean {
   );
 }
 
-/** "the highest price" is a number; "the product with the highest price" is a product. */
+/** "the greatest height" is a number; "the tree with the greatest height" is a tree. */
 function picksRows(extreme: Item<'extreme'>, by: Expr, scene: Scene, { before, after }: Around): boolean {
-  if (
-    extreme.count ||
-    extreme.fraction ||
-    extreme.offset ||
-    (extreme.sense === 'rank' && !extreme.judges) ||
-    (isAggregated(by) && extreme.sense !== 'bound')
-  )
-    return true;
-  const next = after[0];
-  if (
-    scene.previous?.ranking &&
-    (scene.cues.has('whatAbout') || scene.cues.has('instead') || leads(extreme, 'and')) &&
-    before.length === 0
-  )
-    return true;
-  if (extreme.sense === 'amount' && [...before, ...after].some((item) => item.kind === 'condition' && item.sides))
-    return true;
-  if (isRankable(next, scene) && next && isTight(next)) return true;
-  if ([...before, ...after].some((item) => item.kind === 'ask' && item.about !== 'name')) return true;
-  const hasSubject = before.some((item) => isRankable(item, scene));
-  if (!hasSubject)
-    return (
-      after.some((item) => isRankable(item, scene) && leads(item, 'which')) ||
-      (leads(extreme, 'which') && !leads(extreme, 'what')) ||
-      (leads(extreme, 'with', 'verb') && (scene.previous !== undefined || scene.cues.has('which')))
-    );
-  if (leads(extreme, 'with', 'verb', 'that') && !(leads(extreme, 'which') && leads(extreme, 'comma', 'and', 'stop')))
-    return true;
-  return extreme.sense !== 'bound'
-    ? continues(extreme)
-    : leads(extreme, 'is', 'in', 'of', 'from') && continues(extreme) && before.some((item) => leads(item, 'which'));
+  const { sense } = extreme;
+  const { cues, previous } = scene;
+  const namesPlaces = extreme.count || extreme.fraction || extreme.offset || (sense === 'rank' && !extreme.judges);
+  if (namesPlaces || (isAggregated(by) && sense !== 'bound')) return true;
+  const isFollowUp = before.length === 0 && (cues.has('whatAbout') || cues.has('instead') || leads(extreme, 'and'));
+  if (previous?.ranking && isFollowUp) return true;
+  const others = [...before, ...after];
+  if (sense === 'amount' && others.some((item) => item.kind === 'condition' && item.sides)) return true;
+  if (after[0] && isTight(after[0]) && isRankable(after[0], scene)) return true;
+  if (others.some((item) => item.kind === 'ask' && item.about !== 'name')) return true;
+  return before.some((item) => isRankable(item, scene))
+    ? describesSubject(extreme, before)
+    : impliesSubject(extreme, scene, after);
+}
+
+function describesSubject(extreme: Item<'extreme'>, before: Item[]): boolean {
+  const startsQuestion = leads(extreme, 'which') && leads(extreme, 'comma', 'and', 'stop');
+  if (leads(extreme, 'with', 'verb', 'that') && !startsQuestion) return true;
+  if (!continues(extreme)) return false;
+  if (extreme.sense !== 'bound') return true;
+  return leads(extreme, 'is', 'in', 'of', 'from') && before.some((item) => leads(item, 'which'));
+}
+
+/** "which has the most" picks rows, though no noun stands before it. */
+function impliesSubject(extreme: Item<'extreme'>, scene: Scene, after: Item[]): boolean {
+  return (
+    after.some((item) => isRankable(item, scene) && leads(item, 'which')) ||
+    (leads(extreme, 'which') && !leads(extreme, 'what')) ||
+    (leads(extreme, 'with', 'verb') && (scene.previous !== undefined || scene.cues.has('which')))
+  );
 }
 
 function settle(extreme: Item<'extreme'>, by: Expr, scene: Scene, around: Around): Item[] {
@@ -67,11 +67,9 @@ function scaleOf(term: Item<'term'>, extreme: Item<'extreme'>, { schema }: Scene
   if (isMeasure(schema, term.expr)) return asNumber(schema, term.expr);
   if (extreme.sense !== 'bound' && extreme.sense !== 'value') return undefined;
   const role = schema.column(term.expr)?.role;
-  return role === 'time'
-    ? term.expr
-    : role && term.expr.kind === 'column' && (extreme.sense === 'bound' || !term.plural)
-      ? asNumber(schema, term.expr)
-      : undefined;
+  if (role === 'time') return term.expr;
+  const mayBeNumber = role && term.expr.kind === 'column' && (extreme.sense === 'bound' || !term.plural);
+  return mayBeNumber ? asNumber(schema, term.expr) : undefined;
 }
 
 /** What a "highest" or a "most" is measured by. */
@@ -80,14 +78,8 @@ export const EXTREME_RULES: Rule[] = [
     'the most of a noun',
     ['extreme', ['entity', 'term', 'times', 'distinct']],
     ([extreme, noun], scene, { before, after }) => {
-      if (
-        extreme.sense !== 'amount' ||
-        extreme.by ||
-        !(isTight(noun) || noun.lead.join() === 'of') ||
-        leads(noun, 'owns')
-      )
-        return undefined;
-      if (noun.kind === 'term' && isMeasure(scene.schema, noun.expr)) return undefined;
+      const isAttached = (isTight(noun) || noun.lead.join() === 'of') && !leads(noun, 'owns');
+      if (extreme.sense !== 'amount' || extreme.by || !isAttached || measureOf(noun, scene)) return undefined;
       const counted = noun.kind === 'distinct' ? after[0] : noun;
       const hasSubject =
         before.some(isNoun) ||
@@ -96,12 +88,10 @@ export const EXTREME_RULES: Rule[] = [
         after.some((item) => leads(item, 'which', 'by', 'each', 'per'));
       if (!hasSubject && isNoun(counted) && !(isNoun(after[0]) && isTight(after[0])))
         return [{ ...extreme, by: countRows() }, noun];
-      const by =
-        counted?.kind === 'times'
-          ? countRows()
-          : counted?.kind === 'term' || counted?.kind === 'entity'
-            ? countOf(counted, scene, noun.kind === 'distinct')
-            : undefined;
+      let by: Expr | undefined;
+      if (counted?.kind === 'times') by = countRows();
+      if (counted?.kind === 'term' || counted?.kind === 'entity')
+        by = countOf(counted, scene, noun.kind === 'distinct');
       if (by && noun.kind === 'distinct') after.shift();
       return by && { ...extreme, by };
     },
@@ -119,22 +109,14 @@ export const EXTREME_RULES: Rule[] = [
       follows && extreme.sense !== 'common' && !(leads(term, 'owns') && !isMeasure(scene.schema, term.expr))
         ? scaleOf(term, extreme, scene)
         : undefined;
-    if (
-      !by &&
-      extreme.by &&
-      isTight(term) &&
-      !isAggregated(extreme.by) &&
-      isMeasure(scene.schema, term.expr) &&
-      !leads(term, 'owns')
-    )
-      unplaced(extreme);
-    if (!by || (extreme.by && isAggregated(extreme.by))) return undefined;
-    if (
-      extreme.by ||
-      (by.kind === 'column' &&
-        scene.schema.mentions(by.column, extreme.end === 'high' ? ['max', 'high'] : ['min', 'low']))
-    )
-      scene.cost -= 0.3;
+    if (extreme.by && isAggregated(extreme.by)) return undefined;
+    if (!by) {
+      // The adjective implies one column, yet stands before another.
+      const clashes = extreme.by && isTight(term) && isMeasure(scene.schema, term.expr) && !leads(term, 'owns');
+      return clashes ? unplaced(extreme) : undefined;
+    }
+    const endWords = extreme.end === 'high' ? ['max', 'high'] : ['min', 'low'];
+    if (extreme.by || (by.kind === 'column' && scene.schema.mentions(by.column, endWords))) scene.cost -= 0.3;
     if (scene.schema.column(by)?.role === 'id') scene.cost += 0.8;
     return settle({ ...extreme, modifiers: term.modifiers }, by, scene, around);
   }),
@@ -150,16 +132,9 @@ export const EXTREME_RULES: Rule[] = [
     const follows = extreme.lead.every(
       (link) => link === 'is' || link === 'article' || link === 'owns' || link === 'in' || link === 'their',
     );
-    if (
-      !follows ||
-      takesNext ||
-      around.after[0]?.kind === 'window' ||
-      extreme.sense === 'common' ||
-      !isMeasure(scene.schema, term.expr) ||
-      (extreme.by && !same(extreme.by, term.expr))
-    )
-      return undefined;
-    if (extreme.by && !around.before.some(isNoun)) return undefined;
+    if (!follows || takesNext || next?.kind === 'window') return undefined;
+    if (extreme.sense === 'common' || !isMeasure(scene.schema, term.expr)) return undefined;
+    if (extreme.by && !(same(extreme.by, term.expr) && around.before.some(isNoun))) return undefined;
     const lead = extreme.sense === 'bound' ? term.lead : [...term.lead, 'with' as const];
     return settle({ ...extreme, lead, modifiers: term.modifiers }, term.expr, scene, around);
   }),

@@ -1,6 +1,6 @@
 import { GRAINS } from '../../../protocol/period.ts';
 import { countRows, same } from '../../expressions.ts';
-import { type Item, isTight, leads } from '../../item.ts';
+import { type End, type Item, isTight, leads, type Meaning } from '../../item.ts';
 import { timeOf } from '../../scene.ts';
 import { isTime } from '../../term-facts.ts';
 import { inPlaceOf, isNoun, type Rule, rule } from '../rule.ts';
@@ -9,34 +9,28 @@ import { byGrain } from '../time/grains.ts';
 const isCount = (number: Item<'number'>): boolean =>
   Number.isInteger(number.value) && number.value > 0 && !number.percent && !number.currency;
 
+const sortedFrom = (end: End): Meaning => ({ kind: 'sort', direction: end === 'high' ? 'desc' : 'asc' });
+
 /** Which end of a ranking is meant, and how many places of it. */
 export const PLACE_RULES: Rule[] = [
   rule(
     'which end is rank 1',
     ['number', 'comparator', 'extreme'],
-    ([one, { op }, { end }]) =>
-      one.value === 1 && op === '=' && { kind: 'sort', direction: end === 'high' ? 'desc' : 'asc' },
+    ([one, { op }, { end }]) => one.value === 1 && op === '=' && sortedFrom(end),
   ),
   rule(
     'which end is rank 1',
     ['number', 'extreme'],
-    ([one, end]) =>
-      one.value === 1 &&
-      !one.spoken &&
-      leads(end, 'is', 'in') && { kind: 'sort', direction: end.end === 'high' ? 'desc' : 'asc' },
+    ([one, end]) => one.value === 1 && !one.spoken && leads(end, 'is', 'in') && sortedFrom(end.end),
   ),
   rule('which end is rank 1', ['extreme'], ([end], _, { before, after }) => {
     const one = after
       .slice(0, 3)
       .findIndex((item) => (item.kind === 'number' || item.kind === 'ordinal') && item.value === 1);
-    if (
-      one < 0 ||
-      !before.some((item) => item.kind === 'window' && item.fn === 'rank') ||
-      !leads(end, 'comma', 'gloss', 'with', 'stop')
-    )
-      return undefined;
+    const followsRank = before.some((item) => item.kind === 'window' && item.fn === 'rank');
+    if (one < 0 || !followsRank || !leads(end, 'comma', 'gloss', 'with', 'stop')) return undefined;
     after.splice(0, one + 1);
-    return { kind: 'sort', direction: end.end === 'high' ? 'desc' : 'asc' };
+    return sortedFrom(end.end);
   }),
   rule('the greater of two', ['comparator'], ([bound], { cues }, { before, after }) => {
     const hasOptions = [...before, ...after].some((item) =>

@@ -1,8 +1,17 @@
+import type { Expr } from '../../../protocol/query.ts';
 import { countRows, same } from '../../expressions.ts';
-import { leads } from '../../item.ts';
+import { type Item, leads } from '../../item.ts';
 import { traitsOf } from '../../lexicon/table-traits.ts';
+import type { Scene } from '../../scene.ts';
 import { asNumber, isMeasure, isTime } from '../../term-facts.ts';
 import { inPlaceOf, isNoun, type Rule, rule } from '../rule.ts';
+
+/** To sort by a table is to sort by how many rows it has ("by visits") or by their name ("by author"). */
+function sortKeyOf(key: Item<'term' | 'entity'>, { schema }: Scene): Expr | undefined {
+  if (key.kind === 'term') return key.expr;
+  if (!leads(key, 'by') || !key.table) return undefined;
+  return key.plural ? countRows(key.table) : traitsOf(schema, key.table).labels[0];
+}
 
 /** "sorted by", with its direction before or after. */
 export const SORTING_RULES: Rule[] = [
@@ -32,14 +41,7 @@ export const SORTING_RULES: Rule[] = [
     if (sort.by) return key.kind === 'term' && same(key.expr, sort.by) && introduces && sort;
     if (!introduces || leads(key, 'each', 'per', 'and', 'comma')) return undefined;
     if (isObject || (!leads(key, 'by', 'of') && after.some((item) => leads(item, 'by')))) return undefined;
-    const by =
-      key.kind === 'term'
-        ? key.expr
-        : leads(key, 'by') && key.table
-          ? key.plural
-            ? countRows(key.table)
-            : traitsOf(scene.schema, key.table).labels[0]
-          : undefined;
+    const by = sortKeyOf(key, scene);
     return (
       by && { ...sort, by: sort.alphabetical || isTime(scene.schema, by) ? by : (asNumber(scene.schema, by) ?? by) }
     );

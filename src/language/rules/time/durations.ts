@@ -1,9 +1,9 @@
-import type { DurationUnit } from '../../../protocol/query.ts';
+import type { ColumnExpr, DurationUnit } from '../../../protocol/query.ts';
 import { same } from '../../expressions.ts';
 import { type Item, leads, type Meaning } from '../../item.ts';
-import { columnExpr } from '../../lexicon/schema.ts';
 import type { Scene } from '../../scene.ts';
-import { isMeasure, isTime, unitOf } from '../../term-facts.ts';
+import { isTime, unitOf } from '../../term-facts.ts';
+import { measuresInFocus } from '../operands.ts';
 import { type Rule, rule } from '../rule.ts';
 
 const DURATION_UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'];
@@ -20,6 +20,18 @@ function durationIn(unit: string | undefined, { span, schema }: Scene): Meaning 
 
 const unitName = (item: Item<'unit' | 'grain'>): string => (item.kind === 'unit' ? item.unit : item.grain);
 
+const isDuration = (item: Item): boolean => item.kind === 'term' && item.expr.kind === 'duration';
+
+/** The only column that holds a length of time, or among several the one with a one-word name. */
+function plainestTimedColumn(scene: Scene): ColumnExpr | undefined {
+  const { schema } = scene;
+  const wordsIn = ({ column }: ColumnExpr): number => schema.words(column).length;
+  const [timed, rival] = measuresInFocus(scene)
+    .filter((expr) => unitOf(schema, expr)?.seconds && unitOf(schema, expr)?.unit !== 'age')
+    .sort((a, b) => wordsIn(a) - wordsIn(b));
+  return timed && (!rival || wordsIn(timed) === 1) ? timed : undefined;
+}
+
 /** The time between two dates. */
 export const DURATION_RULES: Rule[] = [
   rule(
@@ -28,19 +40,9 @@ export const DURATION_RULES: Rule[] = [
     ([, unit], scene) => leads(unit, 'in') && durationIn(unitName(unit), scene),
   ),
   rule('how long', ['duration'], (_, scene, { before, after }) => {
-    const isMeasured = [...before, ...after].some((item) => item.kind === 'term' && item.expr.kind === 'duration');
-    const table = scene.focus ?? '';
-    const [timed, rival] = (scene.focus && !scene.span ? scene.schema.table(table).columns : [])
-      .map(({ name }) => columnExpr(table, name))
-      .filter(
-        (expr) =>
-          isMeasure(scene.schema, expr) &&
-          unitOf(scene.schema, expr)?.seconds &&
-          unitOf(scene.schema, expr)?.unit !== 'age',
-      )
-      .sort((a, b) => scene.schema.words(a.column).length - scene.schema.words(b.column).length);
-    const isPlainest = timed && (!rival || scene.schema.words(timed.column).length === 1);
-    return isMeasured ? [] : isPlainest ? { kind: 'term', expr: timed } : durationIn(undefined, scene);
+    if ([...before, ...after].some(isDuration)) return [];
+    const timed = scene.span ? undefined : plainestTimedColumn(scene);
+    return timed ? { kind: 'term', expr: timed } : durationIn(undefined, scene);
   }),
   rule(
     'units of time up to a date',
@@ -73,7 +75,7 @@ export const DURATION_RULES: Rule[] = [
     const { span } = scene;
     if (!span || !leads(end, 'from', 'to', 'across', 'and') || !(same(end.expr, span.from) || same(end.expr, span.to)))
       return undefined;
-    if (before.some((item) => item.kind === 'term' && item.expr.kind === 'duration')) return [];
+    if (before.some(isDuration)) return [];
     const last = before.at(-1);
     return last?.kind === 'number' && isDurationUnit(last.unit) && leads(end, 'to', 'from') && [];
   }),

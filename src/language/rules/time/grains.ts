@@ -2,7 +2,7 @@ import type { Grain } from '../../../protocol/period.ts';
 import type { ColumnExpr, Expr } from '../../../protocol/query.ts';
 import { same } from '../../expressions.ts';
 import { giveUp } from '../../impasse.ts';
-import { continues, leads } from '../../item.ts';
+import { continues, type Item, type Link, leads } from '../../item.ts';
 import { columnExpr } from '../../lexicon/schema.ts';
 import { isUnique, traitsOf } from '../../lexicon/table-traits.ts';
 import { type Scene, timeOf } from '../../scene.ts';
@@ -25,7 +25,8 @@ export function naturalGrain(time: ColumnExpr, { schema }: Scene): Grain {
   const { type, stats } = schema.column(time) ?? {};
   if (type === 'integer' || type === 'decimal') return 'year';
   const days = (Date.parse(String(stats?.max).slice(0, 10)) - Date.parse(String(stats?.min).slice(0, 10))) / DAY_MS;
-  return days <= 92 ? 'day' : days > 365 * 15 ? 'year' : 'month';
+  if (days <= 92) return 'day';
+  return days > 365 * 15 ? 'year' : 'month';
 }
 
 /** The stand-in for time in a table whose columns are periods. */
@@ -34,32 +35,28 @@ export function headingsOf({ schema, focus }: Scene): ColumnExpr | undefined {
   return view && focus ? columnExpr(focus, view.unpivot.nameAs) : undefined;
 }
 
+function cutBy(cut: Item<'grain' | 'part'>, time: ColumnExpr, scene: Scene): Expr {
+  return cut.kind === 'grain' ? byGrain(time, cut.grain, scene) : { kind: 'part', part: cut.part, of: time };
+}
+
+/** An adverb such as "monthly" says "each month". */
+function asNoun(cut: Item<'grain'>, expr: Expr): Item[] {
+  const links: Link[] = cut.adverb ? ['each', 'own'] : [];
+  return [inPlaceOf(cut, { kind: 'term', expr, plural: cut.plural }, ...links)];
+}
+
 /** "month" or "weekday" as a thing to group by. */
 export const GRAIN_RULES: Rule[] = [
-  rule("a date's period", ['term', ['grain', 'part']], ([time, cut], scene) => {
-    if (
-      time.expr.kind !== 'column' ||
-      !isTime(scene.schema, time.expr) ||
-      cut.lead.length > 0 ||
-      (cut.kind === 'grain' && cut.adverb)
-    )
-      return undefined;
+  rule("a date's period", ['term', ['grain', 'part']], ([{ expr }, cut], scene) => {
+    const isCompound = cut.lead.length === 0 && !(cut.kind === 'grain' && cut.adverb);
+    if (!isCompound || expr.kind !== 'column' || !isTime(scene.schema, expr)) return undefined;
     scene.cost -= 0.3;
-    return {
-      kind: 'term',
-      plural: cut.kind === 'grain' && cut.plural,
-      expr:
-        cut.kind === 'grain' ? byGrain(time.expr, cut.grain, scene) : { kind: 'part', part: cut.part, of: time.expr },
-    };
+    return { kind: 'term', plural: cut.kind === 'grain' && cut.plural, expr: cutBy(cut, expr, scene) };
   }),
   rule('the period of a date', [['grain', 'part'], 'term'], ([cut, time], scene) => {
     if (time.expr.kind !== 'column' || !isTime(scene.schema, time.expr) || !leads(time, 'of') || !continues(time))
       return undefined;
-    return {
-      kind: 'term',
-      expr:
-        cut.kind === 'grain' ? byGrain(time.expr, cut.grain, scene) : { kind: 'part', part: cut.part, of: time.expr },
-    };
+    return { kind: 'term', expr: cutBy(cut, time.expr, scene) };
   }),
   rule("a table's period", ['entity', 'grain'], ([rows, cut], scene) => {
     const time =
@@ -70,14 +67,7 @@ export const GRAIN_RULES: Rule[] = [
   }),
   rule('a period as a noun', ['grain'], ([cut], scene, { before, after }) => {
     const headings = headingsOf(scene);
-    if (headings?.column.toLowerCase().startsWith(cut.grain))
-      return [
-        inPlaceOf(
-          cut,
-          { kind: 'term', expr: headings, plural: cut.plural },
-          ...(cut.adverb ? (['each', 'own'] as const) : []),
-        ),
-      ];
+    if (headings?.column.toLowerCase().startsWith(cut.grain)) return asNoun(cut, headings);
     const time = timeOf(scene);
     const expr = byGrain(time, cut.grain, scene);
     const isRow = same(expr, time) && cut.grain === 'day' && isUnique(scene.schema.column(time));
@@ -85,9 +75,7 @@ export const GRAIN_RULES: Rule[] = [
     // Rows that are days hold daily figures already.
     if (isRow && cut.adverb && (before.length > 0 || after.some(({ kind }) => kind === 'grain')))
       return after[0] ? [] : undefined;
-    return [
-      inPlaceOf(cut, { kind: 'term', expr, plural: cut.plural }, ...(cut.adverb ? (['each', 'own'] as const) : [])),
-    ];
+    return asNoun(cut, expr);
   }),
   rule('a part of a date as a noun', ['part'], ([{ part }], scene) => ({
     kind: 'term',

@@ -1,17 +1,17 @@
 import type { Scalar } from '../../../protocol/catalog.ts';
-import type { Period } from '../../../protocol/period.ts';
+import type { Grain, Period } from '../../../protocol/period.ts';
 import type { ColumnExpr, Condition, DatePart, Expr } from '../../../protocol/query.ts';
 import { shift } from '../../../query/dates.ts';
 import { resolvePeriod, resolveYears } from '../../../query/resolve-period.ts';
 import { allOf, compare, literal, nodesOf } from '../../expressions.ts';
 import { unplaced } from '../../impasse.ts';
-import { continues, type Item, leads, type Meaning } from '../../item.ts';
+import { continues, type Item, type Link, leads, type Meaning } from '../../item.ts';
 import { columnExpr } from '../../lexicon/schema.ts';
 import { traitsOf } from '../../lexicon/table-traits.ts';
 import { type Scene, timeOf } from '../../scene.ts';
 import { asNumber, isTime } from '../../term-facts.ts';
 import { MONTH_NAMES, WEEKDAY_NAMES } from '../../words/column-names.ts';
-import { inPlaceOf, isNoun, type Rule, rule } from '../rule.ts';
+import { asCondition, inPlaceOf, isNoun, type Rule, rule } from '../rule.ts';
 import { headingsOf } from './grains.ts';
 import { previousPeriod, TIMELESS_YEAR } from './periods.ts';
 
@@ -31,24 +31,31 @@ function during(of: Expr, period: Period, scene: Scene): Condition | undefined {
   ]);
 }
 
-function amongHeadings(when: Item<'period' | 'recurring'>, of: ColumnExpr, scene: Scene): Condition {
-  const { start = '0', end = '9' } = when.kind === 'period' ? resolvePeriod(when.period, scene.calendar) : {};
-  const headings = scene.schema.longViews.get(of.table)?.headings ?? [];
-  const chosen = headings.filter(({ year, quarter, month }) => {
-    if (when.kind === 'recurring')
-      return when.values.includes(
-        (when.part === 'monthOfYear'
-          ? month
-          : when.part === 'quarterOfYear'
-            ? (quarter ?? Math.ceil((month ?? 0) / 3))
-            : 0) ?? 0,
-      );
-    const opens = `${year ?? start.slice(0, 4)}-${String(month ?? (quarter ? quarter * 3 - 2 : 1)).padStart(2, '0')}-01`;
-    const isDated =
-      year !== undefined ||
-      scene.schema.words(of.table).includes(start.slice(0, 4)) ||
-      start.slice(0, 4) === String(TIMELESS_YEAR);
-    return isDated && opens >= start && shift(opens, month ? 'month' : quarter ? 'quarter' : 'year', 1) <= end;
+type When = Item<'period' | 'recurring'>;
+type Heading = { year?: number; quarter?: number; month?: number };
+
+function partOf({ quarter, month = 0 }: Heading, part: DatePart): number {
+  if (part === 'monthOfYear') return month;
+  return part === 'quarterOfYear' ? (quarter ?? Math.ceil(month / 3)) : 0;
+}
+
+function grainOf({ quarter, month }: Heading): Grain {
+  if (month) return 'month';
+  return quarter ? 'quarter' : 'year';
+}
+
+/** In a table whose columns are periods, a period picks the columns that lie within it. */
+function amongHeadings(when: When, of: ColumnExpr, { schema, calendar }: Scene): Condition {
+  const { start = '0', end = '9' } = when.kind === 'period' ? resolvePeriod(when.period, calendar) : {};
+  const askedYear = start.slice(0, 4);
+  const isTablesYear = schema.words(of.table).includes(askedYear) || askedYear === String(TIMELESS_YEAR);
+  const chosen = (schema.longViews.get(of.table)?.headings ?? []).filter((heading) => {
+    if (when.kind === 'recurring') return when.values.includes(partOf(heading, when.part));
+    const { year, quarter, month } = heading;
+    if (year === undefined && !isTablesYear) return false;
+    const firstMonth = month ?? (quarter ? quarter * 3 - 2 : 1);
+    const opens = `${year ?? askedYear}-${String(firstMonth).padStart(2, '0')}-01`;
+    return opens >= start && shift(opens, grainOf(heading), 1) <= end;
   });
   return chosen.length ? { kind: 'in', of, values: chosen.map(({ column }) => column) } : unplaced(when);
 }
@@ -66,16 +73,17 @@ function amongNames({ part, values }: Item<'recurring'>, { schema, focus, time }
   return column && chosen.length > 0 ? { kind: 'in', of: columnExpr(focus, column.name), values: chosen } : undefined;
 }
 
-/** "customers who bought in 2024" dates the purchases; "books printed in 2024" dates the books. */
+/** "readers who borrowed in 2024" dates the loans; "books printed in 2024" dates the books. */
 function timeOfVerb(subject: Item | undefined, isPlain: boolean, { schema, previous }: Scene): ColumnExpr | undefined {
   if (subject?.kind !== 'entity' || subject.table === undefined || subject.verbal || previous) return undefined;
   const { time, labels } = traitsOf(schema, subject.table);
   const [events, others] = schema.childrenOf(subject.table).flatMap((child) => traitsOf(schema, child).time ?? []);
   const isActor = isPlain && labels.length > 0 && events !== undefined;
-  return isActor ? (others ? undefined : events) : time;
+  if (!isActor) return time;
+  return others ? undefined : events;
 }
 
-function whenCondition(when: Item<'period' | 'recurring'>, of: Expr, scene: Scene): Meaning | undefined {
+function whenCondition(when: When, of: Expr, scene: Scene): Meaning | undefined {
   const isMoment = /date|time/.test(scene.schema.column(of)?.type ?? '') || scene.schema.column(of)?.undecidedDate;
   if (when.kind === 'recurring' && !isMoment) return undefined;
   const condition =
@@ -89,6 +97,19 @@ function whenCondition(when: Item<'period' | 'recurring'>, of: Expr, scene: Scen
   return condition && { kind: 'condition', condition };
 }
 
+/** The column that a bare period dates: that of the period listed before it, its verb's, or the question's own. */
+function datedColumn(when: When, scene: Scene, before: Item[]): Expr {
+  const isDenied = before.at(-1)?.kind === 'not';
+  const listed = before.at(isDenied ? -2 : -1);
+  if (listed?.kind === 'condition' && (isDenied || leads(when, 'and', 'or', 'versus', 'comma', 'than'))) {
+    const earlier = nodesOf(listed.condition).find((node) => node.kind === 'during');
+    if (earlier) return earlier.of;
+  }
+  const subject = before.findLast((item) => item.kind !== 'not');
+  const own = leads(when, 'verb') ? timeOfVerb(subject, leads(when, 'plainVerb'), scene) : undefined;
+  return own && own.table !== scene.time?.table ? own : timeOf(scene);
+}
+
 /** A period becomes a condition on the column that it dates. */
 export const PERIOD_CONDITION_RULES: Rule[] = [
   rule('a column during a period', ['term', ['period', 'recurring']], ([term, when], scene, { before }) => {
@@ -96,52 +117,26 @@ export const PERIOD_CONDITION_RULES: Rule[] = [
       isTime(scene.schema, term.expr) || (scene.schema.column(term.expr)?.type === 'text' && when.kind === 'period');
     if (!timely || !continues(when) || (leads(term, 'each', 'by', 'per') && !term.verbal)) return undefined;
     const condition = whenCondition(when, term.expr, scene);
-    const asked =
+    if (!condition) return undefined;
+    scene.cost -= 0.3;
+    const isAsked =
       !term.verbal &&
       (!before.some(isNoun) || leads(term, 'and', 'comma')) &&
       when.lead.length + Number(term.plural) > 0 &&
       (term.plural || leads(term, 'which'));
-    if (condition) scene.cost -= 0.3;
-    return (
-      condition &&
-      (asked
-        ? [term, inPlaceOf(when, condition)]
-        : [
-            {
-              ...inPlaceOf(term, condition, ...(term.verbal ? (['verb'] as const) : [])),
-              at: { start: term.at.start, end: when.at.end },
-            },
-          ])
-    );
+    if (isAsked) return [term, inPlaceOf(when, condition)];
+    const links: Link[] = term.verbal ? ['verb'] : [];
+    return [{ ...inPlaceOf(term, condition, ...links), at: { start: term.at.start, end: when.at.end } }];
   }),
   rule('a period', [['period', 'recurring']], ([when], scene, { before }) => {
     const headings = headingsOf(scene);
-    if (headings) return { kind: 'condition', condition: amongHeadings(when, headings, scene) };
+    if (headings) return asCondition(amongHeadings(when, headings, scene));
     const named = when.kind === 'recurring' ? amongNames(when, scene) : undefined;
-    if (named) return { kind: 'condition', condition: named };
-    const last = before.at(-1);
-    const listed = last?.kind === 'not' ? before.at(-2) : last;
-    const earlier =
-      listed?.kind === 'condition' && (last?.kind === 'not' || leads(when, 'and', 'or', 'versus', 'comma', 'than'))
-        ? nodesOf(listed.condition).find((node) => node.kind === 'during')?.of
-        : undefined;
+    if (named) return asCondition(named);
+    const isRelative = when.kind === 'period' && when.period.kind === 'relative';
     // After another period, "the previous month" counts back from that one rather than from today.
-    if (
-      when.kind === 'period' &&
-      when.period.kind === 'relative' &&
-      (nodesOf(before).some(({ kind }) => kind === 'during') || previousPeriod(scene))
-    )
+    if (isRelative && (nodesOf(before).some(({ kind }) => kind === 'during') || previousPeriod(scene)))
       scene.cost += 0.4;
-    const own = leads(when, 'verb')
-      ? timeOfVerb(
-          before.findLast((item) => item.kind !== 'not'),
-          leads(when, 'plainVerb'),
-          scene,
-        )
-      : undefined;
-    return (
-      whenCondition(when, earlier ?? (own?.table === scene.time?.table ? undefined : own) ?? timeOf(scene), scene) ??
-      unplaced(when)
-    );
+    return whenCondition(when, datedColumn(when, scene, before), scene) ?? unplaced(when);
   }),
 ];

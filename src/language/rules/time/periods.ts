@@ -2,10 +2,10 @@ import type { Grain, Period } from '../../../protocol/period.ts';
 import { shift } from '../../../query/dates.ts';
 import { resolvePeriod } from '../../../query/resolve-period.ts';
 import { nodesOf } from '../../expressions.ts';
-import { isTight, leads } from '../../item.ts';
+import { type Item, isTight, leads } from '../../item.ts';
 import { type Scene, timeOf } from '../../scene.ts';
 import { isTime } from '../../term-facts.ts';
-import { inPlaceOf, type Rule, rule } from '../rule.ts';
+import { type Around, inPlaceOf, type Rule, rule } from '../rule.ts';
 import { headingsOf } from './grains.ts';
 
 /** The year that stands in when a table's headings are months of no stated year. */
@@ -13,6 +13,23 @@ export const TIMELESS_YEAR = 1004;
 
 export function previousPeriod({ previous }: Scene): Period | undefined {
   return nodesOf(previous?.filters).findLast((node) => node.kind === 'during')?.period;
+}
+
+/** The year of a bare "March": that of a period near by, or else the latest in which the data has one. */
+function yearFor(yearless: Item<'yearless'>, scene: Scene, { before, after }: Around): number {
+  const { schema, calendar } = scene;
+  const beside = [...after, ...before].find((item) => item.kind === 'period')?.period ?? previousPeriod(scene);
+  const lent = beside && resolvePeriod(beside, calendar).start;
+  if (lent) {
+    scene.cost -= 0.3;
+    return Number(lent.slice(0, 4));
+  }
+  const headings = headingsOf(scene);
+  if (headings) return schema.longViews.get(headings.table)?.headings.at(-1)?.year ?? TIMELESS_YEAR;
+  const latest = [String(schema.column(timeOf(scene))?.stats.max), calendar.today].sort()[0] ?? '';
+  const year = Number(latest.slice(0, 4));
+  const { start = '' } = resolvePeriod(yearless.inYear(year), calendar);
+  return start > latest ? year - 1 : year;
 }
 
 /** Periods and moving windows, completed from the words around them. */
@@ -56,22 +73,10 @@ export const PERIOD_RULES: Rule[] = [
     ['count', ['unit', 'grain']],
     ([count], _, { after }) => leads(count, 'by') && after.some(({ kind }) => kind === 'window') && [],
   ),
-  rule('a period takes its year from its surroundings', ['yearless'], ([yearless], scene, { before, after }) => {
-    const beside = [...after, ...before].find((item) => item.kind === 'period')?.period ?? previousPeriod(scene);
-    const lent = beside && resolvePeriod(beside, scene.calendar).start;
-    if (lent) scene.cost -= 0.3;
-    if (lent) return { kind: 'period', period: yearless.inYear(Number(lent.slice(0, 4))) };
-    const headings = headingsOf(scene);
-    if (headings)
-      return {
-        kind: 'period',
-        period: yearless.inYear(scene.schema.longViews.get(headings.table)?.headings.at(-1)?.year ?? TIMELESS_YEAR),
-      };
-    const latest = [String(scene.schema.column(timeOf(scene))?.stats.max), scene.calendar.today].sort()[0] ?? '';
-    const year = Number(latest.slice(0, 4));
-    const { start = '' } = resolvePeriod(yearless.inYear(year), scene.calendar);
-    return { kind: 'period', period: yearless.inYear(start > latest ? year - 1 : year) };
-  }),
+  rule('a period takes its year from its surroundings', ['yearless'], ([yearless], scene, around) => ({
+    kind: 'period',
+    period: yearless.inYear(yearFor(yearless, scene, around)),
+  })),
   rule('the period next to the last one', ['shift'], ([step], scene, { before, after }) => {
     if ([...before, ...after].some(({ kind }) => kind === 'window'))
       return { kind: 'window', fn: 'change', lag: step.grain };
