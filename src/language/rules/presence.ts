@@ -1,5 +1,16 @@
 import type { Condition, Expr } from '../../protocol/query.ts';
-import { anyOf, compare, isAggregated, literal, negate, tablesOf, testedBy } from '../expressions.ts';
+import {
+  anyOf,
+  columnsOf,
+  compare,
+  isAggregated,
+  literal,
+  negate,
+  nodesOf,
+  same,
+  tablesOf,
+  testedBy,
+} from '../expressions.ts';
 import { continues, isTight, leads, type Meaning } from '../item.ts';
 import type { Scene } from '../scene.ts';
 import { isMeasure, isTime } from '../term-facts.ts';
@@ -50,11 +61,14 @@ export const PRESENCE_RULES: Rule[] = [
       state.kind === 'missing' ? { kind: 'missing', of: expr } : negate({ kind: 'missing', of: expr }),
     );
   }),
-  rule(
-    'a blank column',
-    [['missing', 'present'], 'term'],
-    ([state, column]) => continues(column) && !isAggregated(column.expr) && inState(column.expr, state.kind),
-  ),
+  rule('a blank column', [['missing', 'present'], 'term'], ([state, column], _, { after }) => {
+    // In "empty beds (beds minus patients)", the words name a formula and not blank cells.
+    const namesFormula =
+      state.kind === 'missing' &&
+      nodesOf(after).some(({ kind }) => /operator|arithmetic/.test(kind)) &&
+      columnsOf(after).some((other) => same(other, column.expr));
+    return continues(column) && !isAggregated(column.expr) && !namesFormula && inState(column.expr, state.kind);
+  }),
   rule(
     'a kind, excluded',
     [['condition', 'entity', 'term'], 'not'],

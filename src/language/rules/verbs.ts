@@ -83,6 +83,11 @@ function relatesThings(verb: Verb, before: Item[], next: Item | undefined, { pre
   const isOnlyGrouped = leads(next, 'each', 'per') && !leads(next, 'in', 'by');
   if (isOnlyGrouped) return !verb.isGerund;
   if (!endsPhrase(next)) return true;
-  const things = before.filter((item) => isNoun(item) || ['value', 'times', 'grain', 'period'].includes(item.kind));
+  // In "the cost of the parcels that were insured", the verb has only the parcels to relate.
+  const isAttribute = (item: Item, at: number): boolean =>
+    leads(verb, 'that') && leads(verb, 'is') && item.kind === 'term' && leads(before[at + 1], 'of');
+  const things = before.filter(
+    (item, at) => (isNoun(item) && !isAttribute(item, at)) || ['value', 'times', 'grain', 'period'].includes(item.kind),
+  );
   return things.length > 1 || (previous !== undefined && cues.has('them'));
 }
