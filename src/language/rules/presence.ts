@@ -50,16 +50,8 @@ export const PRESENCE_RULES: Rule[] = [
   rule('a column that is blank', ['term', ['missing', 'present']], ([{ expr, lead }, state], _, { before, after }) => {
     const describesNext =
       after[0]?.kind === 'term' && isTight(after[0]) && !leads(after[0], 'owns') && !leads(state, 'is');
-    if (
-      !continues(state) ||
-      isAggregated(expr) ||
-      describesNext ||
-      (!before.some(isNoun) && leads(state, 'with') && lead.length === 0)
-    )
-      return undefined;
-    return asCondition(
-      state.kind === 'missing' ? { kind: 'missing', of: expr } : negate({ kind: 'missing', of: expr }),
-    );
+    const isAsked = !before.some(isNoun) && leads(state, 'with') && lead.length === 0;
+    return continues(state) && !isAggregated(expr) && !describesNext && !isAsked && inState(expr, state.kind);
   }),
   rule('a blank column', [['missing', 'present'], 'term'], ([state, column], _, { after }) => {
     // In "empty beds (beds minus patients)", the words name a formula and not blank cells.

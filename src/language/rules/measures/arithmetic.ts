@@ -10,8 +10,7 @@ import {
   tablesOf,
   where,
 } from '../../expressions.ts';
-import type { MeaningOf } from '../../item.ts';
-import { continues, type Item, isTight, leads } from '../../item.ts';
+import { continues, type Item, isTight, leads, type MeaningOf } from '../../item.ts';
 import type { Scene } from '../../scene.ts';
 import { aggregated, asNumber, countsThings, isContinuous, isMeasure } from '../../term-facts.ts';
 import { asTerm, type Rule, rule } from '../rule.ts';
