@@ -69,7 +69,7 @@ function pointsBack(words: Item[], { trailing }: Scene): boolean {
   const endsWithIt = trailing.includes('it') && words.at(-1)?.kind === 'relating' && leads(words.at(-1), 'that');
   return [...words, { lead: trailing }].some((item, at) => {
     const before = words.slice(0, at);
-    const things = before.filter(({ kind }) => kind === 'entity').length;
+    const things = new Set(before.flatMap((other) => (other.kind === 'entity' ? [other.table] : []))).size;
     const isOpening = !before.some((other) => isNamed(other) && other.kind !== 'frame');
     const isDescribed = before.some(({ kind }) => kind === 'value' || kind === 'comparator' || kind === 'period');
     const isSecondClause = words.slice(1, at + 1).some((other) => leads(other, 'and', 'comma', 'stop', 'that'));
