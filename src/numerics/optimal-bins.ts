@@ -1,3 +1,4 @@
+import { Frontiers, NONE } from './frontiers.ts';
 import { type Counts, sizeOf, weigh } from './woe.ts';
 
 /** How the bad rate moves from bin to bin. `auto` is the better of ascending and descending. */
@@ -19,93 +20,137 @@ const SHAPES: Record<Trend, number[][]> = {
 
 /** Keeps rounding from adding a bin that gains nothing, or choosing between equal answers. */
 const LEAST_GAIN = 1e-12;
-const UNREACHED = -1;
+const ANY_RATE = 2;
 
-/** Every run of pre-bins that is large enough to be a bin. `into` and `outOf` list them at each edge, by bad rate. */
-type Runs = { start: number[]; rate: number[]; iv: number[]; into: number[][]; outOf: number[][] };
+type Found = { iv: number; cuts: number[] };
 
-function runsOf(preBins: Counts[], { minRows, total }: BinLimits): Runs {
-  const edges = (): number[][] => Array.from({ length: preBins.length + 1 }, () => []);
-  const runs: Runs = { start: [], rate: [], iv: [], into: edges(), outOf: edges() };
-  for (let start = 0; start < preBins.length; start++) {
-    const run = { good: 0, bad: 0 };
-    for (let end = start + 1; end <= preBins.length; end++) {
-      const { good, bad } = preBins[end - 1] as Counts;
-      run.good += good;
-      run.bad += bad;
-      if (sizeOf(run) < Math.max(1, minRows)) continue;
-      runs.outOf[start]?.push(runs.start.length);
-      runs.into[end]?.push(runs.start.length);
-      runs.start.push(start);
-      runs.rate.push(run.bad / sizeOf(run));
-      runs.iv.push(weigh(run, total).iv);
+/** The runs of pre-bins from one edge to another. Most never follow a permitted bin, so each is weighed on demand. */
+class Runs {
+  /** The last edge. */
+  readonly last: number;
+  private readonly rowsBefore: Float64Array;
+  private readonly badBefore: Float64Array;
+  private readonly ivs: Float64Array;
+  private readonly minRows: number;
+  private readonly total: Counts;
+
+  constructor(preBins: Counts[], { minRows, total }: BinLimits) {
+    this.last = preBins.length;
+    this.minRows = Math.max(1, minRows);
+    this.total = total;
+    this.rowsBefore = new Float64Array(this.last + 1);
+    this.badBefore = new Float64Array(this.last + 1);
+    for (const [edge, preBin] of preBins.entries()) {
+      this.rowsBefore[edge + 1] = (this.rowsBefore[edge] as number) + sizeOf(preBin);
+      this.badBefore[edge + 1] = (this.badBefore[edge] as number) + preBin.bad;
     }
+    this.ivs = new Float64Array((this.last * (this.last + 1)) / 2);
   }
-  const { rate } = runs;
-  for (const list of [...runs.into, ...runs.outOf]) list.sort((a, b) => (rate[a] as number) - (rate[b] as number));
-  return runs;
+
+  isBin(start: number, end: number): boolean {
+    return this.rows(start, end) >= this.minRows;
+  }
+
+  rate(start: number, end: number): number {
+    return this.bad(start, end) / this.rows(start, end);
+  }
+
+  iv(start: number, end: number): number {
+    const place = ((end * (end - 1)) >> 1) + start;
+    return this.ivs[place] || this.weigh(place, this.rows(start, end), this.bad(start, end));
+  }
+
+  private weigh(place: number, rows: number, bad: number): number {
+    this.ivs[place] = weigh({ good: rows - bad, bad }, this.total).iv;
+    return this.ivs[place];
+  }
+
+  private rows(start: number, end: number): number {
+    return (this.rowsBefore[end] as number) - (this.rowsBefore[start] as number);
+  }
+
+  private bad(start: number, end: number): number {
+    return (this.badBefore[end] as number) - (this.badBefore[start] as number);
+  }
 }
 
 /**
- * A state is a run as the last bin, with the number of bins so far and the leg that it is on. Since the runs at an edge
- * are sorted by rate, one sweep gives each of them its best permitted predecessor.
+ * Each edge has a frontier of the groupings that end there, by the rate of their last bin, for each leg and each number
+ * of bins. Without `maxBins` all numbers share one, which is that many times quicker.
  */
-function search(runs: Runs, legs: number[], maxBins: number): { iv: number; cuts: number[] } {
-  const { start, rate, iv, into, outOf } = runs;
-  const width = legs.length * maxBins;
-  const best = new Float64Array(start.length * width).fill(UNREACHED);
-  const previous = new Int32Array(best.length);
-  for (const run of outOf[0] ?? []) best[run * width] = iv[run] as number;
+class Search {
+  private readonly frontiers: Frontiers;
+  private readonly layers: number;
+  /** The edges at which a cut can stand. */
+  private readonly edges: number[] = [];
 
-  const leaderIv = new Float64Array(maxBins);
-  const leader = new Int32Array(maxBins);
-  for (let edge = 1; edge < into.length - 1; edge++) {
-    for (const [leg, direction] of legs.entries()) {
-      const inOrder = (list: number[] = []): number[] => (direction < 0 ? list.toReversed() : list);
-      const [before, after] = [inOrder(into[edge]), inOrder(outOf[edge])];
-      leaderIv.fill(UNREACHED);
-      let admitted = 0;
-      for (const run of after) {
-        for (; admitted < before.length; admitted++) {
-          const earlier = before[admitted] as number;
-          if (direction && direction * ((rate[run] as number) - (rate[earlier] as number)) <= 0) break;
-          for (let place = 0; place < (leg + 1) * maxBins; place++) {
-            const state = earlier * width + place;
-            const bins = place % maxBins;
-            if ((best[state] as number) <= (leaderIv[bins] as number)) continue;
-            leaderIv[bins] = best[state] as number;
-            leader[bins] = state;
-          }
-        }
-        for (let bins = 1; bins < maxBins; bins++) {
-          if (leaderIv[bins - 1] === UNREACHED) continue;
-          const state = run * width + leg * maxBins + bins;
-          best[state] = (leaderIv[bins - 1] as number) + (iv[run] as number) - LEAST_GAIN;
-          previous[state] = leader[bins - 1] as number;
-        }
+  constructor(
+    private readonly runs: Runs,
+    private readonly legs: number[],
+    private readonly maxBins?: number,
+  ) {
+    this.layers = maxBins ? maxBins - 1 : 1;
+    // A trend that holds throughout also holds between the two sides of any cut.
+    const trend = legs.length === 1 ? (legs[0] as number) : 0;
+    for (let edge = 1; runs.isBin(edge, runs.last); edge++) {
+      if (runs.isBin(0, edge) && trend * (runs.rate(edge, runs.last) - runs.rate(0, edge)) >= 0) this.edges.push(edge);
+    }
+    this.frontiers = new Frontiers(this.edges.length * this.layers * legs.length + 1);
+  }
+
+  best(): Found {
+    const { runs, legs, layers, edges, frontiers } = this;
+    const width = layers * legs.length;
+    for (const end of edges) {
+      for (let list = 0; list < width; list++) {
+        const leg = list % legs.length;
+        const direction = legs[leg] as number;
+        const ceiling = direction && leg === legs.length - 1 ? direction * runs.rate(end, runs.last) : ANY_RATE;
+        this.fill(end, Math.floor(list / legs.length), leg, direction || 1, ceiling);
+        frontiers.next();
+      }
+    }
+    for (let layer = 0; layer < (this.maxBins ?? 1); layer++) this.fill(runs.last, layer, legs.length - 1, 1, ANY_RATE);
+
+    const best = frontiers.bestBelow(edges.length * width, ANY_RATE);
+    if (best === NONE) return { iv: 0, cuts: [] };
+    const cuts: number[] = [];
+    for (let step = frontiers.before(best); step !== NONE; step = frontiers.before(step))
+      cuts.unshift(edges[Math.floor(frontiers.listOf(step) / width)] as number);
+    return { iv: frontiers.worthOf(best), cuts };
+  }
+
+  /** Offers each bin that ends at `end`, after the best grouping that it may follow. Nothing can follow one over `ceiling`. */
+  private fill(end: number, layer: number, leg: number, order: number, ceiling: number): void {
+    const { runs, legs, layers, edges, frontiers } = this;
+    if (layer === 0 && runs.isBin(0, end)) frontiers.offer(order * runs.rate(0, end), runs.iv(0, end), NONE);
+    const earlier = this.maxBins ? layer - 1 : 0;
+    for (let at = 0; earlier >= 0 && at < edges.length && runs.isBin(edges[at] as number, end); at++) {
+      const start = edges[at] as number;
+      const rate = runs.rate(start, end);
+      if (order * rate > ceiling) continue;
+      for (let taken = 0; taken <= leg; taken++) {
+        const direction = legs[taken] as number;
+        const list = (at * layers + earlier) * legs.length + taken;
+        const from = frontiers.bestBelow(list, direction ? direction * rate : ANY_RATE);
+        if (from !== NONE)
+          frontiers.offer(order * rate, frontiers.worthOf(from) + runs.iv(start, end) - LEAST_GAIN, from);
       }
     }
   }
-
-  let last: number | undefined;
-  for (const run of into.at(-1) ?? []) {
-    for (let state = run * width; state < (run + 1) * width; state++) {
-      if ((best[state] as number) > (last === undefined ? UNREACHED : (best[last] as number))) last = state;
-    }
-  }
-  if (last === undefined) return { iv: 0, cuts: [] };
-  const cuts: number[] = [];
-  for (let state = last; state % maxBins > 0; state = previous[state] as number)
-    cuts.unshift(start[Math.floor(state / width)] as number);
-  return { iv: best[last] as number, cuts };
 }
 
 /** The exact grouping of neighbouring pre-bins with the highest IV, as the index at which each later bin starts. */
 export function optimalCuts(preBins: Counts[], limits: BinLimits): number[] {
-  const runs = runsOf(preBins, limits);
-  const maxBins = Math.max(1, Math.min(limits.maxBins, preBins.length));
-  const found = SHAPES[limits.trend].map((legs) => search(runs, legs, maxBins));
-  return found.reduce((best, next) => (next.iv > best.iv + LEAST_GAIN ? next : best)).cuts;
+  const runs = new Runs(preBins, limits);
+  const maxBins = Math.max(1, limits.maxBins);
+  const found = SHAPES[limits.trend].map((legs) => ({ legs, ...new Search(runs, legs).best() }));
+  // Bins are counted only in a shape that would win with too many.
+  for (;;) {
+    const best = found.reduce((leader, next) => (next.iv > leader.iv + LEAST_GAIN ? next : leader));
+    if (best.cuts.length < maxBins) return best.cuts;
+    Object.assign(best, new Search(runs, best.legs, maxBins).best());
+  }
 }
 
 /** Cuts for `count` bins of about equal size. A value is never split, so heavy ties give fewer. */
