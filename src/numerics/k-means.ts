@@ -20,6 +20,35 @@ function squaredDistance(a: Float64Array, i: number, b: Float64Array, j: number,
   return sum;
 }
 
+/** From one point of `a` to each of `b`. Four sums run side by side, since each addition waits for the last. */
+function squaredDistances(a: Float64Array, i: number, b: Float64Array, size: number, distances: Float64Array): void {
+  const last = distances.length - 1;
+  for (let j = 0; j <= last; j += 4) {
+    const j1 = Math.min(j + 1, last);
+    const j2 = Math.min(j + 2, last);
+    const j3 = Math.min(j + 3, last);
+    let sum0 = 0;
+    let sum1 = 0;
+    let sum2 = 0;
+    let sum3 = 0;
+    for (let axis = 0; axis < size; axis++) {
+      const own = a[i * size + axis] as number;
+      const gap0 = own - (b[j * size + axis] as number);
+      const gap1 = own - (b[j1 * size + axis] as number);
+      const gap2 = own - (b[j2 * size + axis] as number);
+      const gap3 = own - (b[j3 * size + axis] as number);
+      sum0 += gap0 * gap0;
+      sum1 += gap1 * gap1;
+      sum2 += gap2 * gap2;
+      sum3 += gap3 * gap3;
+    }
+    distances[j] = sum0;
+    distances[j1] = sum1;
+    distances[j2] = sum2;
+    distances[j3] = sum3;
+  }
+}
+
 /** The places of at most `most` of `count` items, evenly spaced. */
 export function evenlySpaced(count: number, most: number): number[] {
   const taken = Math.min(count, most);
@@ -67,6 +96,7 @@ function settle({ values, count, size }: Points, start: Float64Array): Clusterin
   /** How much nearer than any other each point's own centre is known to be. */
   const margins = new Float64Array(count);
   const drifts = new Float64Array(k);
+  const distances = new Float64Array(k);
   for (let round = 0, moved = 1; moved && round < MAX_ROUNDS; round++) {
     moved = round ? 0 : 1;
     const furthest = Math.max(...drifts);
@@ -76,8 +106,9 @@ function settle({ values, count, size }: Points, start: Float64Array): Clusterin
       let best = 0;
       let least = Number.POSITIVE_INFINITY;
       let second = Number.POSITIVE_INFINITY;
+      squaredDistances(values, point, centres, size, distances);
       for (let centre = 0; centre < k; centre++) {
-        const distance = squaredDistance(values, point, centres, centre, size);
+        const distance = distances[centre] as number;
         second = Math.min(second, Math.max(least, distance));
         if (distance >= least) continue;
         least = distance;
@@ -120,8 +151,8 @@ export function silhouettes(points: Points, clusterings: Clustering[]): number[]
     return { own, members: sizes.map((_, centre) => own.filter((label) => label === centre).length), sum: 0 };
   });
   for (let point = 0; point < count; point++) {
-    for (let other = 0; other < count; other++)
-      distances[other] = Math.sqrt(squaredDistance(values, point, values, other, size));
+    squaredDistances(values, point, values, size, distances);
+    for (let other = 0; other < count; other++) distances[other] = Math.sqrt(distances[other] as number);
     for (const tally of tallies) {
       const { own, members } = tally;
       const totals = new Float64Array(members.length);
