@@ -21,6 +21,7 @@ export type Coefficient = Omit<Correlation, 'r'> & { r?: number };
 const MIN_ROWS = 3;
 /** PostgreSQL allows 1,664 entries in a select list. */
 const PAIRS_PER_QUERY = 400;
+const PAIRS_PER_QUICK_QUERY = 100;
 const MAX_CONTROL_TERMS = 200;
 /** Each pair with gaps is ranked anew, so many pairs get fewer rows. */
 const MAX_PAIR_ROWS = 40_000_000;
@@ -138,8 +139,6 @@ export async function onRows(
 export async function coefficientsOf(study: Study, pairs: Pair[], measure: Measure): Promise<Coefficient[]> {
   if (measure.method !== 'pearson' || measure.controls.length)
     return (await onRows(study, pairs, measure)).coefficients;
-  const all: Coefficient[] = [];
-  for (let at = 0; at < pairs.length; at += PAIRS_PER_QUERY)
-    all.push(...(await scanPairs(study, pairs.slice(at, at + PAIRS_PER_QUERY))));
-  return all;
+  const together = study.isSmallFile ? PAIRS_PER_QUICK_QUERY : PAIRS_PER_QUERY;
+  return study.inBatches(pairs, together, (some) => scanPairs(study, some));
 }

@@ -1,9 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { type BinLimits, optimalCuts, quantileCuts, roundestBetween, type Trend } from '../../numerics/optimal-bins.ts';
 import { badRate, type Counts, sizeOf, totalOf } from '../../numerics/woe.ts';
+import { batchesOf } from '../describe/batches.ts';
 import { type Bin, type Binned, type Feature, type Rule, rangesAt } from './bins.ts';
 import { type CategoryCounts, countCategories, countNumbers, countWithin, type PreBin } from './pre-bins.ts';
-import type { Sample } from './sample.ts';
+import { FEATURES_PER_QUERY, type Sample } from './sample.ts';
 
 export type BinOptions = {
   /** Unset, it is `optimal`, except that a feature with few categories keeps one bin for each. */
@@ -32,11 +33,19 @@ const NEAR_A_CUT = 2;
 /** Bins each feature. One with too many categories is left out. */
 export async function binFeatures(sample: Sample, features: Feature[], options: BinOptions): Promise<Binning[]> {
   const [numeric, categorical] = [features.filter((one) => one.numeric), features.filter((one) => !one.numeric)];
-  const numbers = await binNumbers(sample, numeric, options);
-  const categories = (await countCategories(sample, categorical)).flatMap((counts, place): Binning[] =>
-    counts.tooMany ? [] : [{ ...(categorical[place] as Feature), ...groupCategories(counts, options) }],
+  // In batches, so that the engine counts for one while this process searches another.
+  const batches = [
+    ...batchesOf(numeric, FEATURES_PER_QUERY).map((some) => () => binNumbers(sample, some, options)),
+    ...batchesOf(categorical, FEATURES_PER_QUERY).map((some) => () => binCategories(sample, some, options)),
+  ];
+  const binned = (await sample.subject.each(batches, (bin) => bin())).flat();
+  return features.flatMap(({ name }) => binned.find((one) => one.name === name) ?? []);
+}
+
+async function binCategories(sample: Sample, features: Feature[], options: BinOptions): Promise<Binning[]> {
+  return (await countCategories(sample, features)).flatMap((counts, place): Binning[] =>
+    counts.tooMany ? [] : [{ ...(features[place] as Feature), ...groupCategories(counts, options) }],
   );
-  return features.flatMap(({ name }) => [...numbers, ...categories].find((binned) => binned.name === name) ?? []);
 }
 
 function limitsOf(all: Counts[], options: BinOptions): BinLimits {

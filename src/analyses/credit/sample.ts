@@ -14,7 +14,7 @@ export type Slice = { draw: string; columns: string[]; test: string };
 export type Reading = { name: string; sql: string };
 
 /** Keeps a statement small, and on a wide table the work for each row too. */
-const FEATURES_PER_QUERY = 25;
+export const FEATURES_PER_QUERY = 25;
 
 /** Rows to count in the engine. With no outcome, all count as good. */
 export class Sample {
@@ -61,23 +61,22 @@ export class Sample {
    * Runs `select` over the readings stacked in one scan, as rows of `f` (which reading), `x`, `bad` and, with `by`,
    * `grp`. Its first result column is `f`. Gives the other columns' rows for each reading.
    */
-  async perReading<Each extends Reading>(
+  perReading<Each extends Reading>(
     readings: Each[],
     select: (stacked: string, some: Each[]) => string,
     { maxRowsEach, by }: { maxRowsEach: number; by?: Reading },
   ): Promise<Cell[][][]> {
-    const results = readings.map((): Cell[][] => []);
-    for (let first = 0; first < readings.length; first += FEATURES_PER_QUERY) {
-      const some = readings.slice(first, first + FEATURES_PER_QUERY);
+    return this.subject.inBatches(readings, FEATURES_PER_QUERY, async (some) => {
       const value = `CASE f ${some.map((_, index) => `WHEN ${index} THEN x${index}`).join(' ')} END`;
       const places = `(VALUES ${some.map((_, index) => `(${index})`).join(', ')}) AS places(f)`;
       const [rows, group] = by ? [this.rows([...some, by]), `, x${some.length} AS grp`] : [this.rows(some), ''];
       const stacked = `(SELECT f, ${value} AS x, bad${group} FROM ${rows} CROSS JOIN ${places}${fence(this.subject.dialect)}) AS stacked`;
       const found = await this.subject.fetch(select(stacked, some), some.length * maxRowsEach);
       if (found.truncated) throw new Error('The engine gave more counts than there can be.');
-      for (const [place, ...cells] of found.rows) results[first + Number(place)]?.push(cells);
-    }
-    return results;
+      const results = some.map((): Cell[][] => []);
+      for (const [place, ...cells] of found.rows) results[Number(place)]?.push(cells);
+      return results;
+    });
   }
 
   async total(): Promise<Counts> {

@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { z } from 'zod';
 import { quoteName } from '../../data/sql-text.ts';
 import type { Rows } from '../../data/workspace.ts';
@@ -16,6 +17,7 @@ import { type Plan, planQuery } from '../../query/plan.ts';
 import { isNumeric } from '../../query/schema.ts';
 import type { ToolContext, ToolResult } from '../../tools/define-tool.ts';
 import { groupLabel } from '../chart/encoder.ts';
+import { batchesOf } from './batches.ts';
 import { chooseColumn, chooseTable } from './find-names.ts';
 import { listed, whole } from './prose.ts';
 
@@ -24,6 +26,9 @@ export function filtersField(): z.ZodOptional<z.ZodArray<typeof conditionSchema>
 }
 
 const MAX_SMALL_ROWS = 500_000;
+const MAX_QUICK_ROWS = 100_000;
+/** More would take all of the engine's threads from other people's questions. */
+const QUERIES_AT_ONCE = 2;
 
 type Scope = { table?: string; filters?: Condition[] };
 
@@ -130,6 +135,25 @@ export class Subject {
   /** Whether the columns of an analysis fit in memory side by side. */
   get isSmall(): boolean {
     return this.table.rowCount <= MAX_SMALL_ROWS;
+  }
+
+  /** Whether a further scan costs less than planning a long statement, which grows faster than its length. */
+  get isSmallFile(): boolean {
+    return !this.table.engine && this.table.rowCount <= MAX_QUICK_ROWS;
+  }
+
+  /** Works through `items`. A small file's queries overlap, since each is mostly parsing and planning, on one core. */
+  each<Item, Result>(items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+    return pMap(items, (item) => work(item), { concurrency: this.isSmallFile ? QUERIES_AT_ONCE : 1 });
+  }
+
+  /** The same, `size` items at a time. */
+  async inBatches<Item, Result>(
+    items: Item[],
+    size: number,
+    work: (some: Item[]) => Promise<Result[]>,
+  ): Promise<Result[]> {
+    return (await this.each(batchesOf(items, size), work)).flat();
   }
 
   /** One SELECT for each column, stacked. A small table is read once for all, which on a wide one is ten times faster. */

@@ -71,9 +71,9 @@ async function fetchInTurn(
     const names = columns.map(({ name }) => quoteName(name)).join(', ');
     await subject.fetch(`SELECT ${names} FROM ${subject.from(columns)} LIMIT 0`, 1);
   }
-  const results: Rows[] = [];
-  for (let first = 0; first < columns.length; first += together)
-    results.push(await subject.fetch(subject.perColumn(columns.slice(first, first + together), select), together));
+  const results = await subject.inBatches(columns, together, async (some) => [
+    await subject.fetch(subject.perColumn(some, select), together),
+  ]);
   return { columns: results[0]?.columns ?? [], rows: results.flatMap(({ rows }) => rows), truncated: false };
 }
 

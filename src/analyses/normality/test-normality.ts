@@ -32,7 +32,11 @@ type Sample = {
   test?: NormalityTest & { name: string };
 };
 
-async function samplesOf(study: Study, column: Column, by?: Grouping): Promise<Sample[]> {
+async function samplesOf(
+  study: Study,
+  column: Column,
+  by?: Grouping,
+): Promise<{ column: Column; samples: Sample[]; missing: number }> {
   const readings = [asNumber(study, column), by ?? { column, sql: '0' }] as const;
   const from = study.from(readings.map((reading) => reading.column));
   const groups = await fetchMoments(
@@ -48,10 +52,6 @@ async function samplesOf(study: Study, column: Column, by?: Grouping): Promise<S
   const needsAll = groups.some(({ count }) => count <= MAX_SHAPIRO_ROWS);
   const [numbers, keys] = await observe(study, [...readings], { quiet: true, maxRows: needsAll ? undefined : 50_000 });
   const split = numbers && keys && splitBy(keys, numbers.values);
-  study.noteMissing(
-    sumOf(groups, ({ missing }) => missing),
-    [column],
-  );
   const samples = groups.map((moments): Sample => {
     const { group, count, m2 } = moments;
     const values = split?.get(group) ?? new Float64Array();
@@ -68,7 +68,8 @@ async function samplesOf(study: Study, column: Column, by?: Grouping): Promise<S
       : { name: "D'Agostino-Pearson", ...dagostinoPearson(moments) };
     return { ...sample, test };
   });
-  return samples.sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
+  samples.sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
+  return { column, samples, missing: sumOf(groups, ({ missing }) => missing) };
 }
 
 function isNearlyNormal({ moments }: Sample): boolean {
@@ -263,8 +264,9 @@ export function testNormality(input: NormalityInput, context: ToolContext): Prom
     if (!column) study.cannot('This table has no numeric column to test.', '这张表没有可检验的数值列。');
     if (candidates.length > MAX_COLUMNS)
       study.note(`Only the first ${MAX_COLUMNS} columns are tested.`, `只检验了前 ${MAX_COLUMNS} 列。`);
-    const samples: Sample[] = [];
-    for (const one of columns) samples.push(...(await samplesOf(study, one, by)));
+    const tested = await study.each(columns, (one) => samplesOf(study, one, by));
+    for (const one of tested) study.noteMissing(one.missing, [one.column]);
+    const samples = tested.flatMap((one) => one.samples);
     const [only] = samples;
     return only && !by && columns.length === 1
       ? tellOne(study, column, only, input.lead)

@@ -34,9 +34,16 @@ function ruleText(study: Study, { method, threshold }: Rule): string {
     : study.say(`more than ${threshold} standard deviations from the mean`, `偏离平均值 ${threshold} 个标准差以上`);
 }
 
-async function search(study: Study, column: Column, rule: Rule, isDefault: boolean, by?: Grouping): Promise<Found> {
+async function search(study: Study, column: Column, rule: Rule, by?: Grouping): Promise<Found> {
   const fenced = new FencedRows(study, column, rule, by);
   const groups = await fenced.fences();
+  return { fenced, groups, count: sumOf(groups, ({ count }) => count), outliers: sumOf(groups, outliersIn) };
+}
+
+/** Quartiles that coincide make an outlier of every other value. */
+async function reconsider(study: Study, found: Found, isDefault: boolean, by?: Grouping): Promise<Found> {
+  const { groups } = found;
+  const { column, rule } = found.fenced;
   if (rule.method === 'iqr' && groups.some((group) => group.low === group.high && outliersIn(group) > 0)) {
     const { name } = column;
     const [en, zh] = [
@@ -45,11 +52,11 @@ async function search(study: Study, column: Column, rule: Rule, isDefault: boole
     ];
     if (isDefault && !by) {
       study.note(`${en}, so it is judged by z-scores beyond 3.`, `${zh}，因此改用 z 分数（阈值 3）判断。`);
-      return search(study, column, { ...rule, method: 'zscore', threshold: THRESHOLDS.zscore }, false);
+      return search(study, column, { ...rule, method: 'zscore', threshold: THRESHOLDS.zscore });
     }
     study.note(`${en}, so every other value counts as an outlier.`, `${zh}，因此其他值都会被算作异常值。`);
   }
-  return { fenced, groups, count: sumOf(groups, ({ count }) => count), outliers: sumOf(groups, outliersIn) };
+  return found;
 }
 
 function limitsTable(study: Study, first: ReturnType<typeof text>, rows: Fences[]): Promise<TableArtifact> {
@@ -269,7 +276,8 @@ export function findOutliers(input: OutliersInput, context: ToolContext): Promis
       study.note(`Only the first ${MAX_COLUMNS} columns are searched.`, `只检查了前 ${MAX_COLUMNS} 列。`);
     if (method === 'iqr') study.addNotes(estimateNotes(study));
     const all: Found[] = [];
-    for (const column of columns) all.push(await search(study, column, rule, !input.method && !input.threshold, by));
+    for (const found of await study.each(columns, (column) => search(study, column, rule, by)))
+      all.push(await reconsider(study, found, !input.method && !input.threshold, by));
     const [only, another] = all;
     if (!only || another) return tellMany(study, all, rule);
     entitle(only.fenced.rule);

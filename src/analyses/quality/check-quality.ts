@@ -16,6 +16,7 @@ import { checksOf, type Severity } from './column-checks.ts';
 import type { QualityInput } from './quality.ts';
 
 const MAX_COLUMNS = 200;
+const COLUMNS_PER_QUICK_QUERY = 15;
 const MAX_SPELLINGS = 20_000;
 const MAX_BARS = 15;
 
@@ -34,7 +35,7 @@ function fromSummary(study: Study, { column, count, missing, distinct }: Summary
   ];
 }
 
-/** Every column's checks, in one scan. */
+/** These columns' checks, in one scan. */
 async function fromChecks(study: Study, summaries: Summary[]): Promise<Flaw[]> {
   const checks = summaries.flatMap((summary) =>
     checksOf(study, summary).map((check) => ({ ...check, count: summary.count })),
@@ -51,6 +52,11 @@ async function fromChecks(study: Study, summaries: Summary[]): Promise<Flaw[]> {
     const rows = Number(cells[2 * at]);
     return rows <= Math.max(1, most * count) ? [{ ...check, rows, example: String(cells[2 * at + 1]) }] : [];
   });
+}
+
+function holdsLabels({ type, role, stats }: Column): boolean {
+  const repeats = role === 'text' && stats.distinct < stats.present / 2;
+  return type === 'text' && (role === 'category' || role === 'flag' || repeats);
 }
 
 /** Values that differ from a commoner one only in case, spaces or punctuation. */
@@ -122,18 +128,13 @@ async function check(study: Study, columns: Column[], isWhole: boolean): Promise
   const { summaries } = await summarise(study, columns);
   const total = (summaries[0]?.count ?? 0) + (summaries[0]?.missing ?? 0);
   if (!total) study.isEmpty();
+  const together = study.isSmallFile ? COLUMNS_PER_QUICK_QUERY : summaries.length;
   const found = [
     ...(await fromKeys(study, columns, isWhole)),
-    ...(await fromChecks(study, summaries)),
+    ...(await study.inBatches(summaries, together, (some) => fromChecks(study, some))),
     ...summaries.flatMap((summary) => fromSummary(study, summary)),
   ];
-  for (const column of columns) {
-    const isLabels =
-      column.role === 'category' ||
-      column.role === 'flag' ||
-      (column.role === 'text' && column.stats.distinct < column.stats.present / 2);
-    if (column.type === 'text' && isLabels) found.push(...(await fromSpellings(study, column)));
-  }
+  found.push(...(await study.each(columns.filter(holdsLabels), (column) => fromSpellings(study, column))).flat());
   const flaws = found.filter(({ rows }) => rows > 0).sort((a, b) => a.severity - b.severity || b.rows - a.rows);
   const headings = HEADINGS[language];
   const weights = [study.say('fault', '错误'), study.say('likely fault', '可疑'), study.say('worth knowing', '提示')];
