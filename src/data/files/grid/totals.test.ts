@@ -14,7 +14,7 @@ it.each([
 });
 
 it.each([
-  ['a smaller row', 'Shell,NL,40|Aral,DE,25|Total,,31', 3],
+  ['a name that only starts like a total', 'Shell,NL,40|Aral,DE,25|Total Wine,,31', 3],
   ['a row with all its labels', 'Shell,NL,40|Aral,DE,25|Total,FR,90', 3],
   ['a row that is no barer than others', 'Shell,,40|Aral,DE,25|Total,,90', 3],
   ['the parts of totals that come first', 'N Total,,10|N,a,4|N,b,6|S Total,,30|S,c,14|S,d,16', 4],
@@ -22,4 +22,32 @@ it.each([
   const { table, notes } = await load(`name,place,amount\n${rows.replaceAll('|', '\n')}\n`);
   expect(table.rowCount).toBe(kept);
   expect(notes).not.toContain('is more than');
+});
+
+it.each([
+  ['lacks a label that all others have', 'name,place,n|Shell,NL,40|Aral,DE,25|Total,,31', 2],
+  ['has a dash for such a label', 'name,place,n|Shell,NL,40|Aral,DE,25|Total,-,60', 2],
+  ['is nearly the sum', 'k,n|a,40|b,25|c,30|Total,90', 3],
+  ['is above the sum', 'k,n|a,40|b,25|c,30|Total sales,120', 3],
+  ['is far larger than any row, among both signs', 'k,n|a,40|b,-25|c,30|d,35|e,38|TOTAL,100', 5],
+  ['has a rate beside it', 'k,n,rate|a,40,0.2|b,25,0.4|c,30,0.3|Total,90,0.3', 3],
+  ['is named like nothing else', 'k,n|a,40|b,25|Grand Total,31', 2],
+  ['stands under dates', 'day,n|2024-01-01,40|2024-01-02,25|Total,31', 2],
+  ['stands under years', 'year,n|2023,40|2024,25|Total,31', 2],
+  ['follows subtotals with its label', 'k,n|a,4|b,2|Total,6|c,5|d,3|Total,8|Total,13', 4],
+])('leaves out a last row that does not add up but %s', async (_, rows, kept) => {
+  const text = rows.replaceAll('|', '\n');
+  const { table, notes } = await load(text);
+  expect(table.rowCount).toBe(kept);
+  expect(notes).toMatch(/Left out the last row, .* set the totals option to keep/);
+  expect((await load(text, { totals: 'keep' })).table.rowCount).toBe(rows.split('|').length - 1);
+});
+
+it.each([
+  ['is of the same size as the others', 'Shell,40|Aral,25|Total,31'],
+  ['is only a little the largest', 'Aral,25|BP,38|Shell,40|Total,52'],
+])('keeps a last row called Total that %s, and names the option', async (_, rows) => {
+  const { table, notes } = await load(`firm,n|${rows}`.replaceAll('|', '\n'));
+  expect(table.rowCount).toBe(rows.split('|').length);
+  expect(notes).toMatch(/Kept the last row, "Total", .* set the totals option to drop/);
 });

@@ -1,5 +1,6 @@
+import { kindOf } from '../../values/evidence.ts';
 import { type DecimalMark, readNumber } from '../../values/numbers.ts';
-import { counted, type RawCell, shown, shownList } from '../../values/text.ts';
+import { counted, isMissingMark, type RawCell, shown, shownList } from '../../values/text.ts';
 import type { Row } from '../load-job.ts';
 import { fillOf } from './row-shape.ts';
 
@@ -7,6 +8,9 @@ import { fillOf } from './row-shape.ts';
 export const TOTAL =
   /(?:^|[\s(*-])(?:(?:sub|grand|eind)?tot(?:als?|ale|aal|alt|aux|ales)|sum|summ[ae]|s[ou]ma|somme|(?:ins)?gesamt(?:summe|ergebnis|betrag)?|(?:zwischen|end|total)summe|(?:teil)?ergebnis|razem|ogółem|i alt|yhteensä|celkem|összesen|toplam|итого|всего)(?:$|[\s:.,/)*¹²³-])|^(?:all|overall|combined)\b|^[Σ計计]$|[合总總小累共]\p{Zs}*[计計]|[汇彙][总總]|総計|[합소총]계/iu;
 const AVERAGE = /^(?:average|avg\.?|mean|durchschnitt|mittelwert|moyenne|promedio|平均值?):?$/i;
+/** Unlike a bare "Total", which is also a company, these are nobody's name. */
+const NO_NAME =
+  /^(?:(?:grand|sub)[ -]?totals?|totals|total g[eé]n[eé]ral|(?:gesamt|end)(?:summe|ergebnis)|[合总總]\p{Zs}*[计計]|総計|[합총]계):?$|^\p{L}+:$/iu;
 const NO_LABEL = 'no label';
 const LONGEST_LABEL = 60;
 /** Where fewer of the rows with one label add up, the label is a value and those that do are coincidence. */
@@ -50,6 +54,8 @@ type Labelled = {
   partly?: boolean;
   /** It is a total by its shape, though the rows above do not add up to it. */
   exceeds?: boolean;
+  /** As the last row, it would be a total whatever the rows above add up to. */
+  standsApart?: boolean;
 };
 
 const LEVELS_SEARCHED = 500;
@@ -70,12 +76,18 @@ export class TotalFinder {
   #fewestLabels: number | undefined;
   /** A labelled row is no sum of those above, so totals may stand before their parts. */
   #hasOpenRow = false;
+  /** The size of each column's largest number. */
+  readonly #largest: number[];
+  #previous: RawCell[] = [];
+  /** Some rows came as sums, so nothing is known of their shape. */
+  #unseen = false;
 
   constructor(numberColumns: [column: number, mark: DecimalMark][], textColumns: number) {
     this.#columns = numberColumns;
     this.#textColumns = textColumns;
     this.#start = { rows: 0, sums: numberColumns.map(() => 0) };
     this.#now = structuredClone(this.#start);
+    this.#largest = [...this.#start.sums];
   }
 
   /** `unlabelled` offers a last row that has numbers only. */
@@ -98,8 +110,10 @@ export class TotalFinder {
       const wholly = unsavedSum || balances ? this.#start : starts.find((from) => addsUp(row, from, at, false));
       row.from = wholly ?? starts.find((from) => addsUp(row, from, at));
       // Withheld figures and removed rows leave a total above its parts. No data row is as bare as it, or as large.
-      const isBarest = others < (this.#fewestLabels ?? 0) && !this.#signed && !this.#hasOpenRow && !isAverage;
-      row.exceeds = !row.from && isBarest && [this.#start, ...starts.slice(-1)].some((from) => exceeds(row, from));
+      const isBarest = others < (this.#fewestLabels ?? 0) && !this.#signed && !this.#hasOpenRow;
+      const byShape = !row.from && !isAverage && !this.#unseen;
+      row.exceeds = byShape && isBarest && [this.#start, ...starts.slice(-1)].some((from) => exceeds(row, from));
+      row.standsApart = byShape && this.#standsApart(row, cells);
       row.total = row.from !== undefined || row.exceeds;
       row.partly = row.total && !wholly;
       this.#labelled.push(row);
@@ -110,16 +124,20 @@ export class TotalFinder {
       this.#hasOpenRow = true;
     }
     if (label === undefined) this.#fewestLabels = Math.min(others, this.#fewestLabels ?? others);
-    this.addSummed(
-      1,
-      values.map((value) => Number(value ?? 0)),
-    );
+    this.#previous = cells;
+    this.#now.rows++;
+    for (let at = 0; at < values.length; at++) {
+      const value = Number(values[at] ?? 0);
+      this.#now.sums[at] = (this.#now.sums[at] ?? 0) + value;
+      this.#largest[at] = Math.max(this.#largest[at] ?? 0, Math.abs(value));
+    }
     this.#signed ||= values.some((value) => value?.[0] === '-');
     if (label !== undefined && this.#now.rows === 1) this.#starts.push(structuredClone(this.#now));
   }
 
   /** Data rows that have been added up already. */
   addSummed(rows: number, sums: number[]): void {
+    this.#unseen ||= rows > 0;
     this.#now.rows += rows;
     for (const [at, sum] of sums.entries()) this.#now.sums[at] = (this.#now.sums[at] ?? 0) + sum;
   }
@@ -157,19 +175,41 @@ export class TotalFinder {
       );
     }
     const last = this.#labelled.at(-1);
-    const plainly = last !== undefined && last.label !== NO_LABEL && last.label.split(' ').length <= 2;
-    if (
-      plainly &&
-      last.line === this.#lastLine &&
-      !lines.has(last.line) &&
-      last.bare &&
-      shares.get(last.label)?.rows === 1
-    ) {
+    if (!last || last.line !== this.#lastLine || lines.has(last.line)) return { lines, notes };
+    const { totals = 0, rows = 0 } = shares.get(last.label) ?? {};
+    // A label that data rows have too is a value.
+    if (last.label === NO_LABEL || rows - totals > 1) return { lines, notes };
+    if (last.standsApart && !last.total) {
+      lines.add(last.line);
+      notes.push(
+        `Left out the last row, ${shown(last.label)}, as a total, though the rows above do not add up to it. If it is data, set the totals option to keep.`,
+      );
+    } else if (last.bare && rows === 1 && last.label.split(' ').length <= 2) {
       notes.push(
         `Kept the last row, ${shown(last.label)}, because it is not the sum of the others. If it is a total, set the totals option to drop.`,
       );
     }
     return { lines, notes };
+  }
+
+  /** A total that is stale, or that covers other rows, still differs from a record that is named like one. */
+  #standsApart({ label, figures, at }: Labelled, cells: RawCell[]): boolean {
+    if (at.rows < 2 || !figures.length) return false;
+    const words = label.split(' ').length;
+    const above = this.#previous[cells.indexOf(label)] ?? null;
+    const amongValues = above !== null && ['number', 'date'].includes(kindOf(above));
+    if (NO_NAME.test(label) || (amongValues && words <= 2)) return true;
+    const fillers = cells.filter((cell) => typeof cell === 'string' && (isMissingMark(cell) || TOTAL.test(cell)));
+    const otherLabels = fillOf(cells) - figures.length - Math.max(1, fillers.length);
+    const lacksLabels = otherLabels + 1 < (this.#fewestLabels ?? 0);
+    const outsized = figures.filter(({ column, value }) => {
+      const largest = this.#largest[column] ?? 0;
+      const halfway = (largest + Math.abs(at.sums[column] ?? 0)) / 2;
+      return Math.abs(value) > Math.max(largest, Math.min(halfway, largest * 2));
+    });
+    const isLarge = outsized.length * 2 >= figures.length;
+    if (lacksLabels) return isLarge || (words === 1 && !otherLabels);
+    return isLarge && words <= 2 && this.#textColumns <= 1;
   }
 
   /** Statistical tables put the total first, and its parts below it. */
