@@ -2,9 +2,6 @@ import type { Problem } from '../../../protocol/problem.ts';
 import { formatBytes, LIMITS, overLimit } from '../../limits.ts';
 import { unreadable } from '../load-job.ts';
 
-/** A value, and the line on which it starts. */
-export type Item = { line: number; value: unknown };
-
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 const LONG_NUMBER = /-?\d[\d.]{15,}(?:[eE][-+]?\d+)?/g;
 /** Every long number has one. Spelled out, it lets the search take long strides. */
@@ -33,13 +30,14 @@ export class RecordSplitter {
     return this.#array === 'open' || this.#array === 'closed';
   }
 
-  push(piece: string, final = false): Item[] {
+  push(piece: string, final = false): unknown[] {
     this.#text += final ? `${piece}\n` : piece;
     if (!final && this.#text.length < this.#retryAt) return [];
     const text = this.#text;
-    const items: Item[] = [];
+    const items: unknown[] = [];
     const mayRound = LONG_RUN.test(text);
     let at = 0;
+    let isRegular = true;
     let feed = text.indexOf('\n');
     const advance = (to: number): void => {
       for (; feed >= 0 && feed < to; feed = text.indexOf('\n', feed + 1)) this.#line++;
@@ -58,9 +56,16 @@ export class RecordSplitter {
         this.#array = this.#array === 'open' ? 'closed' : 'open';
         advance(at + 1);
       } else {
+        if (isRegular && text[at] === '{') {
+          const end = (this.inArray ? takeElements : takeLines)(text, at, mayRound, items);
+          // What stopped it would stop it again, so the rest of this piece is cut value by value.
+          isRegular = false;
+          advance(end);
+          continue;
+        }
         const end = endOfValue(text, at);
         if (end < 0) break;
-        items.push({ line: this.#line, value: this.#parse(text.slice(at, end), mayRound) });
+        items.push(this.#parse(text.slice(at, end), mayRound));
         advance(end);
       }
     }
@@ -77,13 +82,7 @@ export class RecordSplitter {
   }
 
   #parse(source: string, mayRound: boolean): unknown {
-    // JSON.parse would round a long number, so it is parsed as the text of its digits.
-    const exact =
-      mayRound && source.match(LONG_NUMBER)?.some(wouldRound)
-        ? source.replace(STRING_OR_LONG_NUMBER, (token) =>
-            token[0] !== '"' && wouldRound(token) ? `"${token}"` : token,
-          )
-        : source;
+    const exact = mayRound ? withExactNumbers(source) : source;
     try {
       return JSON.parse(exact);
     } catch {
@@ -104,6 +103,44 @@ export class RecordSplitter {
   #invalid(what: string): Problem {
     return unreadable(`${this.#name} ${what}, at line ${this.#line}.`, 'Correct it there, or export the file again.');
   }
+}
+
+/** Parses the records of an array together, up to the last that starts as the first does. Returns where it stopped. */
+function takeElements(text: string, start: number, mayRound: boolean, items: unknown[]): number {
+  const opening = text.slice(start, text.indexOf(':', start) + 1);
+  const end = text.lastIndexOf('}', text.lastIndexOf(opening)) + 1;
+  // A cut inside a record leaves a bracket or a quote open, and so never parses.
+  const records = end > start && strictly(`[${text.slice(start, end)}]`, mayRound);
+  if (!Array.isArray(records)) return start;
+  for (const record of records) items.push(record);
+  return end;
+}
+
+/** Parses lines for as long as each is one value. Returns where it stopped. */
+function takeLines(text: string, start: number, mayRound: boolean, items: unknown[]): number {
+  for (let at = start; ; ) {
+    const end = text.indexOf('\n', at);
+    const record = end < 0 ? undefined : strictly(text.slice(at, end), mayRound);
+    if (record === undefined) return at;
+    items.push(record);
+    at = end + 1;
+  }
+}
+
+/** Undefined for anything but valid JSON. */
+function strictly(source: string, mayRound: boolean): unknown {
+  try {
+    return JSON.parse(mayRound ? withExactNumbers(source) : source);
+  } catch {
+    return undefined;
+  }
+}
+
+/** JSON.parse would round a long number, so it is parsed as the text of its digits. */
+function withExactNumbers(source: string): string {
+  return source.match(LONG_NUMBER)?.some(wouldRound)
+    ? source.replace(STRING_OR_LONG_NUMBER, (token) => (token[0] !== '"' && wouldRound(token) ? `"${token}"` : token))
+    : source;
 }
 
 function wouldRound(digits: string): boolean {

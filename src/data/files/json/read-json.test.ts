@@ -1,5 +1,7 @@
+import { randomLcg } from 'd3-random';
 import { expect, it } from 'vitest';
 import { testData } from '../../data-testing.ts';
+import { RecordSplitter } from './json-records.ts';
 
 const { load, open } = testData();
 const loadJson = (text) => load(text, {}, 't.json');
@@ -55,4 +57,34 @@ it.each([
   ['[{"a":1},\n{"a":2}', 'ends before'],
 ])('refuses %j', async (text, message) => {
   await expect(loadJson(text)).rejects.toThrow(message);
+});
+
+it('cuts records alike whether they come together or a character at a time', () => {
+  const random = randomLcg(11);
+  const pick = (options) => options[Math.floor(random() * options.length)];
+  const VALUES = [
+    ...['1', '-2.50', '1e3', 'null', 'true', '"x"', '12345678901234567891', '0.10000000000000001', '[]', '{}'],
+    ...['"},{\\"a\\":"', '"12345678901234567891"', '[{"a":1},{"a":2}]', '{"a":{"a":1}}', '"\\\\"', '{\n"b":1\n}'],
+  ];
+  const cut = (pieces) => {
+    const splitter = new RecordSplitter('t');
+    try {
+      return [...pieces.flatMap((piece) => splitter.push(piece)), ...splitter.push('', true)];
+    } catch (error) {
+      return error.message;
+    }
+  };
+  let refused = 0;
+  for (let round = 0; round < 600; round++) {
+    const value = () => (random() < 0.01 ? pick(['NaN', 'oops', '1,']) : pick(VALUES));
+    const record = () => `{${Array.from({ length: pick([0, 1, 2, 3]) }, () => `"${pick('aab')}":${value()}`).join()}}`;
+    const records = Array.from({ length: 12 }, record);
+    const text = round % 2 ? `[${records.join(pick([',', ',\n  ']))}]` : records.join(pick(['\n', '\r\n', ',\n', '']));
+    const at = Math.floor(random() * text.length);
+    const expected = cut([...text]);
+    expect(cut([text.slice(0, at), text.slice(at)]), text).toEqual(expected);
+    refused += Number(typeof expected === 'string');
+  }
+  expect(refused).toBeGreaterThan(10);
+  expect(refused).toBeLessThan(100);
 });

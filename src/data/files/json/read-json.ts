@@ -1,29 +1,27 @@
 import type { Profile, StoredTable } from '../../cache/profile.ts';
-import { checkColumnCount } from '../../limits.ts';
-import { cleanCell, type RawCell, shownList } from '../../values/text.ts';
+import { type RawCell, shownList } from '../../values/text.ts';
 import { importGrid } from '../grid/import-grid.ts';
 import { importRows } from '../import-rows.ts';
 import { emptyFile, type LoadJob, type Row, unreadable } from '../load-job.ts';
 import { encodingNotes, findEncoding, readText } from '../text/decode.ts';
-import { type Item, RecordSplitter } from './json-records.ts';
+import { cellOf, Flattener, isObject, type JsonObject } from './flatten.ts';
+import { RecordSplitter } from './json-records.ts';
 
-type JsonObject = Record<string, unknown>;
-type Items = () => AsyncIterable<Item[]>;
+type Items = () => AsyncIterable<unknown[]>;
 
-const DEEPEST = 20;
 const BATCH = 2000;
 
 export async function readJson(job: LoadJob): Promise<Profile> {
   const encoding = await findEncoding(job);
   let splitter = new RecordSplitter(job.name);
-  async function* items(): AsyncGenerator<Item[]> {
+  async function* items(): AsyncGenerator<unknown[]> {
     splitter = new RecordSplitter(job.name);
     for await (const text of readText(job, encoding)) yield splitter.push(text);
     yield splitter.push('', true);
   }
-  const head: Item[] = [];
+  const head: unknown[] = [];
   for await (const batch of items()) if (head.push(...batch.slice(0, 2)) > 1) break;
-  const first = head[0]?.value;
+  const [first] = head;
   if (!head.length) throw emptyFile(job.name);
   const isDocument = head.length === 1 && !splitter.inArray && !/\.(jsonl|ndjson)(\.gz)?$/i.test(job.name);
   if (isDocument && !isObject(first))
@@ -93,9 +91,7 @@ function keyedRecords(document: JsonObject): JsonObject[] | undefined {
 
 function itemsOf(list: unknown[]): Items {
   return async function* () {
-    for (let start = 0; start < list.length; start += BATCH) {
-      yield list.slice(start, start + BATCH).map((value, at) => ({ line: start + at + 1, value }));
-    }
+    for (let start = 0; start < list.length; start += BATCH) yield list.slice(start, start + BATCH);
   };
 }
 
@@ -103,44 +99,18 @@ async function importItems(items: Items, first: unknown, job: LoadJob): Promise<
   const rowsBy = (toCells: (value: unknown) => RawCell[]) =>
     async function* (): AsyncGenerator<Row[]> {
       let line = 0;
-      for await (const batch of items()) yield batch.map(({ value }) => ({ line: ++line, cells: toCells(value) }));
+      for await (const batch of items()) yield batch.map((value) => ({ line: ++line, cells: toCells(value) }));
     };
   if (Array.isArray(first))
     return importGrid({ name: job.name, rows: rowsBy((value) => [value].flat().map(cellOf)) }, job);
 
-  const names: string[] = [];
-  const positions = new Map<string, number>();
-  const flatten = (record: JsonObject, prefix: string, cells: RawCell[], depth: number): RawCell[] => {
-    for (const key in record) {
-      const value = record[key];
-      const name = prefix + key;
-      if (isObject(value) && depth < DEEPEST) {
-        flatten(value, `${name}.`, cells, depth + 1);
-        continue;
-      }
-      if (!positions.has(name)) {
-        positions.set(name, names.push(String(cleanCell(name) ?? '')) - 1);
-        checkColumnCount(names.length, job.name);
-      }
-      cells[positions.get(name) ?? 0] = cellOf(value);
-    }
-    return cells;
-  };
-  const rows = rowsBy((value) => flatten(isObject(value) ? value : value === null ? {} : { value }, '', [], 0));
+  const flattener = new Flattener(job.name);
+  const { names } = flattener;
+  const rows = rowsBy((value) => flattener.cellsOf(value));
   const table = await importRows({ names, rows, delimiter: ',' }, job);
   // `"user": null` in one record is no column beside the `user.city` of the others.
   const columns = table.columns.filter(
     ({ name, stats }) => stats.present || !stats.exact || !names.some((other) => other.startsWith(`${name}.`)),
   );
   return [{ ...table, columns }];
-}
-
-/** A list stays in its cell as JSON text. */
-function cellOf(value: unknown): RawCell {
-  if (typeof value === 'number' || value === null) return value;
-  return typeof value === 'string' ? cleanCell(value) : JSON.stringify(value);
-}
-
-function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
