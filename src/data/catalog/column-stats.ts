@@ -11,36 +11,46 @@ const OTHER_VALUES = 50;
 /** Nobody names a longer value in a question. */
 export const LONGEST_VALUE = 120;
 
-/** Counts one column's values, given as the text of their Cells. */
-export class Tally {
-  readonly #counts = new Map<string, number>();
-  #present = 0;
-  #missing = 0;
+export type Counter = { count: number };
 
-  add(value: string | null): void {
-    if (value === null) {
-      this.#missing++;
-      return;
+/** Counts one column's values, given as the text of their Cells, or as numbers. */
+export class Tally {
+  readonly #counts = new Map<string | number, Counter>();
+  readonly #missing: Counter = { count: 0 };
+
+  add(value: string | number | null): void {
+    this.counterOf(value).count++;
+  }
+
+  /** For a caller that meets the value again, and counts it without a search. */
+  counterOf(value: string | number | null): Counter {
+    if (value === null) return this.#missing;
+    let counter = this.#counts.get(value);
+    if (!counter) {
+      counter = { count: 0 };
+      this.#counts.set(value, counter);
     }
-    this.#present++;
-    this.#counts.set(value, (this.#counts.get(value) ?? 0) + 1);
+    return counter;
   }
 
   stats(type: ColumnType, exact: boolean): ColumnStats {
     const counts = this.#counts;
     const listed = type === 'text' || (type !== 'other' && counts.size <= OTHER_VALUES) ? [...counts] : [];
     const values = listed
-      .filter(([value]) => value.length <= LONGEST_VALUE)
-      .sort((a, b) => b[1] - a[1])
-      .map(([value]) => scalar(value, type));
+      .filter(([value]) => String(value).length <= LONGEST_VALUE)
+      .sort((a, b) => b[1].count - a[1].count)
+      .slice(0, TEXT_VALUES)
+      .map(([value]) => (typeof value === 'number' ? value : scalar(value, type)));
+    let present = 0;
+    for (const { count } of counts.values()) present += count;
     const range = rangeOf(counts.keys(), type);
     return {
       exact,
-      present: this.#present,
-      missing: this.#missing,
+      present,
+      missing: this.#missing.count,
       distinct: counts.size,
       ...range,
-      values: values.slice(0, TEXT_VALUES),
+      values,
     };
   }
 }
@@ -59,7 +69,7 @@ function scalar(value: string, type: ColumnType): Scalar {
   return isNumeric(type) ? numberCell(value) : value;
 }
 
-function rangeOf(values: Iterable<string>, type: ColumnType): Pick<ColumnStats, 'min' | 'max'> {
+function rangeOf(values: Iterable<string | number>, type: ColumnType): Pick<ColumnStats, 'min' | 'max'> {
   if (type === 'text' || type === 'boolean' || type === 'other') return {};
   const numeric = isNumeric(type);
   let min: number | string | undefined;

@@ -1,25 +1,35 @@
 import { readdirSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { testData } from '../data-testing.ts';
+import { RowCoder } from './coded-rows.ts';
 import { RowStore } from './row-store.ts';
 
 const { write } = testData();
 
-it('reads its source once, however large, and leaves no file', async () => {
+it('gives its rows back as they came, however many, and leaves no file', async () => {
   const folder = write({});
-  const batchAt = (at) => Array(1000).fill({ line: at, cells: [...Array(997).fill(null), 'é\n', 0.1 + 0.2, at] });
-  let passes = 0;
-  async function* source() {
-    passes++;
-    for (let at = 0; at < 5; at++) yield batchAt(at);
-  }
-  const store = new RowStore(source, { folder, name: 't' });
+  const spellings = ['-12.50', '007', '-0', '-0.0', '5.', '.5', '1.2.3', '0.000001', '999999999999999', '\ud83d', ''];
+  const rowAt = (line) => ({
+    line,
+    cells: [
+      ...Array(995).fill(null),
+      'é\n'.repeat(40),
+      0.1 + 0.2,
+      line,
+      spellings[line % 20] ?? `${line}.10`,
+      `x${line}`,
+    ],
+    unsavedSum: line % 7 === 0,
+  });
+  const [coder, store] = [new RowCoder(), new RowStore({ folder, name: 't' })];
+  for (const block of coder.encode(Array.from({ length: 9000 }, (_, line) => rowAt(line)))) store.add(block);
   for (const _ of [1, 2]) {
-    const lastRows = [];
-    for await (const batch of store.rows()) lastRows.push(batch[999]);
-    expect(lastRows).toEqual([0, 1, 2, 3, 4].map((at) => batchAt(at)[0]));
+    let line = 0;
+    for await (const block of store.blocks())
+      for (const row of coder.decode(block)) expect(JSON.stringify(row)).toBe(JSON.stringify(rowAt(line++)));
+    expect(line).toBe(9000);
   }
-  expect([passes, readdirSync(folder).length]).toEqual([1, 1]);
+  expect(readdirSync(folder).length).toBe(1);
   await store.close();
   expect(readdirSync(folder)).toEqual([]);
-});
+}, 30_000);

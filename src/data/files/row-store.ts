@@ -1,59 +1,64 @@
 import { randomUUID } from 'node:crypto';
-import { appendFile, rm } from 'node:fs/promises';
+import { appendFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { LoadJob, Row, RowSource } from './load-job.ts';
+import { setImmediate } from 'node:timers/promises';
+import { deserialize, serialize } from 'node:v8';
+import type { Block } from './coded-rows.ts';
+import type { LoadJob } from './load-job.ts';
 import { readRange } from './text/decode.ts';
 
-/** Up to this many cells stay in memory between passes. */
-const CELLS_KEPT = 3_000_000;
+/** About this much stays in memory between passes. */
+const BYTES_KEPT = 64 * 2 ** 20;
+/** A pass lets other work run after this many blocks. */
+const BLOCKS_AT_ONCE = 16;
 
-/** Reads a source once. Later passes get its rows from memory, or from a scratch file, which is quicker to parse. */
+/** Keeps a table's rows for the later passes: in memory, and then in a scratch file. */
 export class RowStore {
-  readonly #source: RowSource;
   readonly #path: string;
   readonly #job: LoadJob;
-  /** Each batch, or its size in the file. */
-  #batches: (Row[] | number)[] | undefined;
+  /** Each block, or its size in the file. */
+  readonly #blocks: (Block | number)[] = [];
+  #bytes = 0;
 
-  constructor(source: RowSource, job: LoadJob) {
-    this.#source = source;
+  constructor(job: LoadJob) {
     this.#path = join(job.folder, `${randomUUID()}.rows`);
     this.#job = job;
   }
 
-  readonly rows: RowSource = () => (this.#batches ? this.#again(this.#batches) : this.#first());
+  add(block: Block): void {
+    const { values, tags, lines, loose } = block;
+    this.#bytes += loose.reduce(
+      (sum, text) => sum + text.length + 32,
+      values.byteLength + tags.length + lines.length * 8,
+    );
+    if (this.#bytes <= BYTES_KEPT) {
+      this.#blocks.push(block);
+      return;
+    }
+    const bytes = serialize(block);
+    appendFileSync(this.#path, bytes);
+    this.#blocks.push(bytes.length);
+  }
+
+  async *blocks(): AsyncGenerator<Block> {
+    const { name, signal, onProgress } = this.#job;
+    let start = 0;
+    for (const [at, block] of this.#blocks.entries()) {
+      if (at % BLOCKS_AT_ONCE === BLOCKS_AT_ONCE - 1) {
+        await setImmediate();
+        if (start) onProgress?.({ label: `Converting ${name}`, done: at, total: this.#blocks.length });
+      }
+      signal?.throwIfAborted();
+      if (typeof block !== 'number') yield block;
+      else {
+        yield deserialize(await readRange(this.#path, start, block));
+        start += block;
+      }
+    }
+  }
 
   close(): Promise<void> {
     return rm(this.#path, { force: true });
-  }
-
-  async *#first(): AsyncGenerator<Row[]> {
-    const batches: (Row[] | number)[] = [];
-    let cells = 0;
-    for await (const batch of this.#source()) {
-      cells += batch.length * ((batch[0]?.cells.length ?? 0) + 4);
-      batches.push(cells <= CELLS_KEPT ? batch : await this.#write(batch));
-      yield batch;
-    }
-    this.#batches = batches;
-  }
-
-  async #write(batch: Row[]): Promise<number> {
-    const bytes = Buffer.from(JSON.stringify(batch));
-    await appendFile(this.#path, bytes);
-    return bytes.length;
-  }
-
-  async *#again(batches: (Row[] | number)[]): AsyncGenerator<Row[]> {
-    let start = 0;
-    for (const [at, batch] of batches.entries()) {
-      this.#job.signal?.throwIfAborted();
-      if (typeof batch !== 'number') yield batch;
-      else {
-        yield JSON.parse(String(await readRange(this.#path, start, batch)));
-        start += batch;
-        this.#job.onProgress?.({ label: `Converting ${this.#job.name}`, done: at + 1, total: batches.length });
-      }
-    }
   }
 }

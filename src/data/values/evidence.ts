@@ -56,12 +56,16 @@ export class Evidence {
   readonly #missing: (text: string) => boolean;
   /** The user's marks for a missing value may be numbers. */
   readonly #hasOwnMarks: boolean;
-  /** The range of the numbers that came as numbers, and into how many steps their decimals divide 1. */
-  readonly #stored = { min: Number.POSITIVE_INFINITY, max: Number.NEGATIVE_INFINITY, steps: 1 };
+  /** The shapes of the short decimals that have been examined. */
+  readonly #shapes = new Set<number>();
 
   constructor(missing?: string[]) {
     this.#hasOwnMarks = missing !== undefined;
     this.#missing = missing ? (text) => missing.includes(text) : isMissingMark;
+  }
+
+  get isEmpty(): boolean {
+    return !this.present && !this.counts.missing;
   }
 
   get present(): number {
@@ -69,25 +73,42 @@ export class Evidence {
     return number + date + time + boolean + text;
   }
 
-  add(cell: string | number): void {
-    if (typeof cell === 'number' && this.#isUnremarkable(cell)) {
-      this.counts.number++;
-      return;
-    }
+  add(cell: string | number): Kind {
     let kind = this.#kinds.get(cell);
     if (kind === undefined) {
       kind = this.#examine(cell);
       this.examples[kind] ??= String(cell);
       if (this.#kinds.size < KINDS_REMEMBERED) this.#kinds.set(cell, kind);
     }
-    this.counts[kind]++;
+    this.count(kind);
+    return kind;
   }
 
-  /** Whether a stored number is neither larger nor finer than those before it, which spares writing out its digits. */
-  #isUnremarkable(value: number): boolean {
-    const { min, max, steps } = this.#stored;
-    if (!(value >= min && value <= max) || this.compactDates || this.#kinds.size < KINDS_REMEMBERED) return false;
-    return Math.abs(value * steps) < 1e15 && Math.round(value * steps) / steps === value;
+  /** Another of a value that has been added before. */
+  count(kind: Kind): void {
+    // A property that is named in the code is several times quicker to reach.
+    if (kind === 'text') this.counts.text++;
+    else if (kind === 'number') this.counts.number++;
+    else if (kind === 'date') this.counts.date++;
+    else this.counts[kind]++;
+  }
+
+  /**
+   * Adds a short decimal that was written with so many `decimals`, or with -1 a stored number. One that is shaped like
+   * an earlier one can tell nothing but its size, which spares writing out its digits.
+   */
+  addNumber(value: number, decimals: number): void {
+    const settled = this.#kinds.size === KINDS_REMEMBERED && !this.compactDates && !this.#hasOwnMarks;
+    const shape = settled && !this.#isMostlyText() ? shapeOf(value, decimals) : -1;
+    if (shape >= 0 && this.#shapes.has(shape)) {
+      if (value < this.min) this.min = value;
+      if (value > this.max) this.max = value;
+      this.counts.number++;
+    } else if (this.add(decimals < 0 ? value : value.toFixed(decimals)) === 'number') this.#shapes.add(shape);
+  }
+
+  #isMostlyText(): boolean {
+    return this.counts.text > TEXT_ENOUGH && this.counts.text * 2 > this.present;
   }
 
   #examine(cell: string | number): Kind {
@@ -101,11 +122,11 @@ export class Evidence {
       this.hasPlus ||= text === '+';
     }
     if (typeof cell === 'number') return this.#addStored(cell);
-    if (this.counts.text > TEXT_ENOUGH && this.counts.text * 2 > this.present) return 'text';
+    if (this.#isMostlyText()) return 'text';
     if (!mayBeValue(text)) return readBoolean(text) === undefined ? 'text' : 'boolean';
     if (ONE_WAY_NUMBER.test(text)) return this.#addPlain(text);
     const number = splitNumber(text);
-    if (number && this.#addNumber(text, number)) return 'number';
+    if (number && this.#addWritten(text, number)) return 'number';
     const date = splitDate(text);
     if (date && this.#addDate(text, date)) return 'date';
     return readTime(text) ? 'time' : 'text';
@@ -115,20 +136,12 @@ export class Evidence {
     const plain = readNumber(value, '.');
     if (plain === undefined) return 'text';
     if (String(value).includes('e')) this.numbers.exponent ??= String(value);
-    else if (!this.#hasOwnMarks) this.#noteStored(value, plain);
     for (const mark of MARKS) measure(this.digits[mark], plain);
     this.#addSize(plain);
     return 'number';
   }
 
-  #noteStored(value: number, plain: string): void {
-    const stored = this.#stored;
-    stored.min = Math.min(stored.min, value);
-    stored.max = Math.max(stored.max, value);
-    stored.steps = Math.max(stored.steps, 10 ** Math.min(scaleOf(plain), PLAIN_SCALE));
-  }
-
-  /** Most numbers take this shortcut to what `#addNumber` would find. */
+  /** Most numbers take this shortcut to what `#addWritten` would find. */
   #addPlain(text: string): Kind {
     const fractional = text.includes('.');
     const plain = fractional ? text.replace(/\.?0*$/, '') : text;
@@ -144,7 +157,7 @@ export class Evidence {
     return 'number';
   }
 
-  #addNumber(text: string, written: WrittenNumber): boolean {
+  #addWritten(text: string, written: WrittenNumber): boolean {
     const { body, exponent, unit } = written;
     const point = plainDigits(written, '.');
     const comma = plainDigits(written, ',');
@@ -207,6 +220,18 @@ export class Evidence {
 export function readCompactDate(digits: string): string | undefined {
   const [, year, month, day] = /^((?:19|20)\d\d)(\d\d)(\d\d)$/.exec(digits) ?? [];
   return year && month && day ? isoDate({ fields: [year, month, day] }, 'ymd') : undefined;
+}
+
+/** All that the evidence takes from a number besides its size, as one integer. -1 for a long or a fine one. */
+function shapeOf(value: number, decimals: number): number {
+  const size = Math.abs(value);
+  for (let scale = 0, power = 1; scale <= PLAIN_SCALE && size * power < 1e13; scale++, power *= 10) {
+    if (Math.round(size * power) / power !== size) continue;
+    let whole = 0;
+    for (let least = 1; least <= size; least *= 10) whole++;
+    return ((((decimals + 1) << 3) | scale) << 5) | (whole << 1) | (size > 1 ? 1 : 0);
+  }
+  return -1;
 }
 
 function scaleOf(plain: string): number {

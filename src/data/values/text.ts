@@ -27,6 +27,12 @@ export function cleanCell(cell: RawCell | undefined): RawCell {
   return visible.normalize('NFC').trim() || null;
 }
 
+/** A copy that does not hold on to the whole piece of the file that the text was cut from. */
+export function detached(text: string): string {
+  // V8 copies shorter cuts by itself.
+  return text.length < 13 ? text : ` ${text}`.slice(1);
+}
+
 const SPREADSHEET_ERRORS = '#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #NV #WERT! #BEZUG!'.split(
   ' ',
 );
