@@ -18,9 +18,13 @@ export type StoredColumn = Omit<Column, 'role' | 'aggregate' | 'yes'> & {
   part?: string;
 };
 
-/** Where the engine reads a table. `file` lies in the cache entry; without it, the source itself is read. */
+/**
+ * Where a table is read. `file` lies in the cache entry; without it, the source itself is read.
+ * The engine cannot read `sqlite`, so such a table's columns pass through the row reader as they are needed.
+ */
 export type Scan =
-  { reader: 'read_csv' | 'read_parquet'; file?: string; settings: string[] } | { reader: 'database'; relation: string };
+  | { reader: 'read_csv' | 'read_parquet'; file?: string; settings: string[] }
+  | { reader: 'database' | 'sqlite'; relation: string };
 
 /** Kept for a table whose layout and types come from a sample. */
 export type Sampling = {

@@ -74,7 +74,8 @@ export class Source {
         const columns = lacking();
         if (!columns.length) return;
         try {
-          return await this.#convert(index, columns, work);
+          const isSqlite = this.profile.tables[index]?.scan.reader === 'sqlite';
+          await (isSqlite ? this.#convertSqlite(index, columns, work) : this.#convert(index, columns, work));
         } catch (error) {
           if (!(error instanceof EngineError)) throw error;
           await this.#recover(error, index, round < MOST_WIDENINGS ? columns : [], work);
@@ -191,27 +192,60 @@ export class Source {
     return whole && lacking.length ? unconverted : lacking;
   }
 
-  async #convert(index: number, columns: StoredColumn[], { signal, onProgress }: Work): Promise<void> {
-    const { cache, engine } = this.#services;
+  async #convert(index: number, columns: StoredColumn[], work: Work): Promise<void> {
     const table = this.profile.tables[index] as StoredTable;
+    this.#saveTable(index, await this.#converted(table, columns, this.place, work));
+  }
+
+  /** The row reader judges each column by all its values, so these take the place of the sampled ones. */
+  async #convertSqlite(index: number, columns: StoredColumn[], work: Work): Promise<void> {
+    const table = this.profile.tables[index] as StoredTable;
+    const { readSqliteColumns } = await import('../files/sqlite/read-sqlite.ts');
+    await this.#inScratch(async (folder) => {
+      const names = columns.map(({ name }) => name);
+      const { read, isWhole } = await readSqliteColumns(table.label ?? '', names, this.#job(folder, work));
+      if (isWhole) {
+        this.#checkUnchanged();
+        if ('file' in read.scan) this.#adopt(folder, read.scan.file ?? '');
+        return this.#saveTable(index, { ...read, notes: [...read.notes, ...table.notes] });
+      }
+      const judged = table.columns.map((column) => read.columns[names.indexOf(column.name)] ?? column);
+      const staged = { ...table, scan: read.scan, columns: judged };
+      const converted = await this.#converted(staged, read.columns, { path: this.path, folder }, work);
+      this.#saveTable(index, { ...converted, scan: table.scan });
+    });
+  }
+
+  /** The table, once these of its columns have been read at `place` and put into the cache. */
+  async #converted(table: StoredTable, columns: StoredColumn[], place: Place, work: Work): Promise<StoredTable> {
+    const { signal, onProgress } = work;
     const part = `${randomUUID()}.parquet`;
     const label = `Reading ${table.label ?? basename(this.path)}`;
     const rowCount = await this.#inScratch(async (folder) => {
-      const sql = conversionSql(table, columns, this.place, join(folder, part));
+      const sql = conversionSql(table, columns, place, join(folder, part));
       const database = table.scan.reader === 'database' ? this.path : undefined;
       const onPercent = (percent: number): void =>
         onProgress?.(percent < 0 ? { label } : { label, done: Math.round(percent), total: 100 });
-      const { rows } = await engine.call('load', { sql, database, into: folder }, { signal, onPercent });
-      // Columns of two versions of a file must never be joined.
-      if (this.entry !== this.#entryNow()) throw changedWhileRead(this.path);
-      cache.adopt(join(folder, part), this.entry, part);
+      const { rows } = await this.#services.engine.call('load', { sql, database, into: folder }, { signal, onPercent });
+      this.#checkUnchanged();
+      this.#adopt(folder, part);
       return Number(rows[0]?.[0]);
     });
     const converted = table.columns.map((column) => (columns.includes(column) ? { ...column, part } : column));
-    this.#save({
-      ...this.profile,
-      tables: this.profile.tables.with(index, { ...table, rowCount, rowCountExact: true, columns: converted }),
-    });
+    return { ...table, rowCount, rowCountExact: true, columns: converted };
+  }
+
+  /** Columns of two versions of a file must never be joined. */
+  #checkUnchanged(): void {
+    if (this.entry !== this.#entryNow()) throw changedWhileRead(this.path);
+  }
+
+  #adopt(folder: string, file: string): void {
+    this.#services.cache.adopt(join(folder, file), this.entry, file);
+  }
+
+  #saveTable(index: number, table: StoredTable): void {
+    this.#save({ ...this.profile, tables: this.profile.tables.with(index, table) });
   }
 
   /** The sample was no guide to the whole file: widens the types by the values that it missed, or reads every row. */
@@ -233,7 +267,7 @@ export class Source {
     if (widened) return this.#save(widened);
     const profile = await this.#inScratch(async (folder) => {
       const read = await readEveryRow(this.#job(folder, work));
-      for (const file of readdirSync(folder)) this.#services.cache.adopt(join(folder, file), this.entry, file);
+      for (const file of readdirSync(folder)) this.#adopt(folder, file);
       return read;
     });
     this.#save(profile);

@@ -12,7 +12,7 @@ export const UNFORESEEN = 'askwell:unforeseen';
 const NOT_LOADED = `'A column was not loaded'`;
 
 export function scanSql({ scan, direct }: Pick<StoredTable, 'scan' | 'direct'>, { path, folder }: Place): string {
-  if (scan.reader === 'database') return scan.relation;
+  if ('relation' in scan) return scan.relation;
   const file = quotePath(scan.file ? join(folder, scan.file) : path);
   // Threads gain a small file nothing, and would make the last digits of its sums vary from run to run.
   const serial = direct ? ['parallel = false'] : [];

@@ -1,11 +1,13 @@
-const [MINUS, POINT, ZERO] = [45, 46, 48];
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
 /** Longer text is quicker to encode natively. */
 const SHORT_TEXT = 32;
 
 /** Builds UTF-8 text in one buffer, which costs far less than joining strings and encoding them. */
 export class ByteWriter {
   length = 0;
-  #bytes = Buffer.allocUnsafe(2 ** 16);
+  #bytes = Buffer.allocUnsafe(256);
 
   /** What has been written. It is valid until the next write. */
   take(): Buffer {
@@ -30,6 +32,15 @@ export class ByteWriter {
       }
     }
     this.length += at === text.length ? at : bytes.write(text, start);
+  }
+
+  /** Repeats a short part of what `source` has written. */
+  copy(source: ByteWriter, start: number, end: number): void {
+    const bytes = this.#room(end - start);
+    const from = source.#bytes;
+    let to = this.length;
+    for (let at = start; at < end; at++) bytes[to++] = from[at] as number;
+    this.length = to;
   }
 
   /** Writes `units` over ten to the power of `scale`. `units` is a safe integer. */

@@ -52,6 +52,10 @@ export class RowCoder {
     });
   }
 
+  listed(column: number, position: number): string {
+    return (this.#lists[column] as List).texts[position] as string;
+  }
+
   listedIn(column: number): number {
     return this.#lists[column]?.texts.length ?? 0;
   }
@@ -62,7 +66,7 @@ export class RowCoder {
     if (tag === EMPTY) return null;
     if (tag === STORED) return value;
     if (tag >= WRITTEN) return value.toFixed(tag - WRITTEN);
-    return (tag === LOOSE ? loose : (this.#lists[column] as List).texts)[value] as string;
+    return tag === LOOSE ? (loose[value] as string) : this.listed(column, value);
   }
 
   #block(rows: Row[], width: number): Block {

@@ -100,6 +100,6 @@ async function measureDuckdb(database: string): Promise<Measure> {
 }
 
 async function measureSqlite(path: string): Promise<Measure> {
-  const { countSqliteRows } = await import('./read-sqlite.ts');
+  const { countSqliteRows } = await import('./sqlite/read-sqlite.ts');
   return { rows: countSqliteRows(path) };
 }

@@ -106,3 +106,43 @@ it.each([
 ])('says that %s is damaged', async (name, content) => {
   await expect(load(content, {}, name)).rejects.toMatchObject({ code: 'unreadable_file' });
 });
+
+/** The same 100,001 rows as a table, which is sampled, and as a view, which is read whole. */
+async function large(late) {
+  const path = sqlite(`
+    CREATE TABLE t (id INTEGER PRIMARY KEY, city TEXT, n INTEGER, day TEXT, loose, rare TEXT);
+    WITH RECURSIVE k(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM k WHERE i < 100001)
+    INSERT INTO t SELECT i * 22, 'c"' || char(10) || i % 7, i * 7919 % 1000, date('2024-01-01', i % 99 || ' days'), i, NULL FROM k;
+    CREATE INDEX by_n ON t (n);
+    CREATE VIEW v AS SELECT * FROM t;
+    UPDATE t SET ${late} WHERE id = 44;`);
+  return data.open([{ location: path }]);
+}
+
+it.each([
+  'n = 5',
+  'n = 2.5',
+  'n = 9007199254740993',
+  "n = 'N/A'",
+  "n = 'many'",
+  "day = '2024-01-01 10:00:00'",
+  "day = 'soon'",
+  "loose = '1.234', n = '2,5'",
+  "rare = '2024-01-01'",
+])('reads a large SQLite table a column at a time as it would whole, after %s', { timeout: 30_000 }, async (late) => {
+  const workspace = await large(late);
+  // An index covers n, and has its own order.
+  await rowsOf(workspace, 'SELECT sum(n::VARCHAR IS NULL) FROM t');
+  const [table, view] = [await contentOf(workspace, 0), await contentOf(workspace, 1)];
+  const facts = ({ columns }) => columns.map(({ name, type, stats }) => ({ name, type, stats }));
+  expect(table.cells.findIndex((row, at) => JSON.stringify(row) !== JSON.stringify(view.cells[at]))).toBe(-1);
+  expect([table.cells.length, facts(table.table), table.notes]).toEqual([100_002, facts(view.table), view.notes]);
+});
+
+it('types a large SQLite table from a sample, until a query reads the column', { timeout: 30_000 }, async () => {
+  const workspace = await large('n = 2.5');
+  const type = () => workspace.catalog.tables[0].columns[2].type;
+  expect(type()).toBe('integer');
+  expect(await rowsOf(workspace, 'SELECT n FROM t WHERE id = 44')).toEqual([[2.5]]);
+  expect(type()).toBe('decimal');
+});

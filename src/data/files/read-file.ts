@@ -19,7 +19,7 @@ export async function readFile(job: LoadJob): Promise<Profile> {
 async function readFormat(job: LoadJob): Promise<Profile> {
   switch (await fileFormat(job.path, job.name)) {
     case 'sqlite':
-      return (await import('./read-sqlite.ts')).readSqlite(job);
+      return (await import('./sqlite/read-sqlite.ts')).readSqlite(job);
     case 'duckdb':
       return (await import('./read-typed.ts')).readDuckdb(job);
     case 'parquet':

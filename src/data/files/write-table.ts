@@ -23,7 +23,8 @@ export type TableRows = { blocks: AsyncIterable<Block>; coder: RowCoder; skipped
 /** Below this size, converting to Parquet costs more than it ever saves. */
 const DIRECT_BYTES = 512 * 1024;
 const NULL = '\\N';
-const [COMMA, LINE_FEED] = [44, 10];
+const COMMA = 44;
+const LINE_FEED = 10;
 /** With a sign and a point, fewer units than this are still a short decimal. */
 const SHORT_UNITS = 10 ** (SHORT_LENGTH - 2);
 
@@ -61,17 +62,20 @@ export async function writeTable(rows: TableRows, columns: ReadColumn[], job: Lo
     closeSync(output);
   }
   const lineBytes = Math.max(longest, columns.length * 8) + 1024;
+  const direct = size < DIRECT_BYTES;
   const settings = [
     `columns = {${columns.map(({ reading }, at) => `c${at}: '${reading.sqlType}'`).join(', ')}}`,
     `auto_detect = false, header = true, delim = ',', quote = '"', escape = '"', new_line = '\\n'`,
     `nullstr = '${NULL}', allow_quoted_nulls = false, max_line_size = ${lineBytes}`,
     `buffer_size = ${Math.max(lineBytes * 4, Math.min(size * 3, 2 ** 23))}`,
+    // A thread that starts inside a value of several lines can take them for rows, and the engine then gives up.
+    ...(!direct && writers.some(({ hasLineBreak }) => hasLineBreak) ? ['parallel = false'] : []),
   ];
   return {
     rowCount,
     rowCountExact: true,
     scan: { reader: 'read_csv', file, settings },
-    direct: size < DIRECT_BYTES,
+    direct,
     columns: writers.map(({ column, tally }, at) =>
       describeColumn(column, column.reading, { tally, exact, select: `c${at}` }),
     ),
@@ -79,17 +83,17 @@ export async function writeTable(rows: TableRows, columns: ReadColumn[], job: Lo
   };
 }
 
-/** A converted cell. Its `value` is null if it is missing, and undefined if it does not fit. */
-type Field = { text: string; value: string | null | undefined; counter: Counter | undefined };
-
 class ColumnWriter {
   readonly column: ReadColumn;
   readonly tally = new Tally();
+  hasLineBreak = false;
   readonly #coder: RowCoder;
   readonly #bytes: ByteWriter;
   readonly #convert: ReturnType<typeof converterFor>;
-  readonly #listed: (Field | undefined)[];
-  readonly #empty: Field = { text: NULL, value: null, counter: undefined };
+  /** The fields of the listed texts that have been met, and for each text where its field starts and ends. */
+  readonly #fields = new ByteWriter();
+  readonly #spans: Int32Array;
+  readonly #counters: (Counter | undefined)[];
   readonly #scale: number;
   /** Coded numbers with a tag up to this one mean what they say. */
   readonly #plainUpTo: number;
@@ -102,7 +106,8 @@ class ColumnWriter {
     this.#coder = coder;
     this.#bytes = bytes;
     this.#convert = converterFor(reading);
-    this.#listed = Array(coder.listedIn(column.at)).fill(undefined);
+    this.#spans = new Int32Array(coder.listedIn(column.at) * 2);
+    this.#counters = Array(coder.listedIn(column.at)).fill(undefined);
     this.#scale = decimalScale(reading.sqlType) ?? 0;
     const plain =
       reading.kind === 'number' &&
@@ -122,19 +127,33 @@ class ColumnWriter {
     const column = this.column.at;
     const at = row * block.width + column;
     const tag = column < block.width ? (block.tags[at] as number) : EMPTY;
-    let field = this.#empty;
-    if (tag !== EMPTY) {
-      const value = block.values[at] as number;
-      if (tag >= STORED && tag <= this.#plainUpTo && this.#writeNumber(value, tallied)) return;
-      if (tag !== LISTED) field = this.#field(this.#coder.cell(block, at, column));
-      else field = this.#listed[value] ??= this.#field(this.#coder.cell(block, at, column));
+    if (tag === LISTED) this.#writeListed((block.values[at] as number) | 0, tallied);
+    else if (tag < STORED || tag > this.#plainUpTo || !this.#writeNumber(block.values[at] as number, tallied)) {
+      const value = this.#writeCell(tag === EMPTY ? null : this.#coder.cell(block, at, column), this.#bytes);
+      if (tallied) this.tally.add(this.#key(value));
     }
-    if (field.value === undefined) this.#misfits++;
-    if (tallied) {
-      field.counter ??= this.tally.counterOf(this.#key(field.value ?? null));
-      field.counter.count++;
+  }
+
+  #writeListed(position: number, tallied: boolean): void {
+    const spans = this.#spans;
+    const start = position * 2;
+    if (!spans[start + 1] || (tallied && !this.#counters[position])) {
+      const cell = this.#coder.listed(this.column.at, position);
+      const from = this.#fields.length;
+      const value = this.#writeCell(cell, this.#fields);
+      if (value === undefined) {
+        // A misfit is not remembered, so that each is counted.
+        this.#fields.length = from;
+        if (tallied) this.tally.add(null);
+        this.#bytes.text(NULL);
+        return;
+      }
+      spans[start] = from;
+      spans[start + 1] = this.#fields.length;
+      if (tallied) this.#counters[position] = this.tally.counterOf(this.#key(value));
     }
-    this.#bytes.text(field.text);
+    if (tallied) (this.#counters[position] as Counter).count++;
+    this.#bytes.copy(this.#fields, spans[start] as number, spans[start + 1] as number);
   }
 
   #writeNumber(value: number, tallied: boolean): boolean {
@@ -146,16 +165,24 @@ class ColumnWriter {
     return true;
   }
 
-  #field(cell: RawCell): Field {
+  #writeCell(cell: RawCell, bytes: ByteWriter): string | null | undefined {
     const value = cell === null ? null : this.#convert(cell);
-    if (value === undefined) this.#firstMisfit ??= cell;
-    const text = typeof value !== 'string' ? NULL : this.column.reading.kind === 'text' ? csvText(value) : value;
-    return { text, value, counter: undefined };
+    if (value === undefined) {
+      this.#misfits++;
+      this.#firstMisfit ??= cell;
+    }
+    if (typeof value !== 'string') bytes.text(NULL);
+    else if (this.column.reading.kind !== 'text') bytes.text(value);
+    else {
+      this.hasLineBreak ||= value.includes('\n') || value.includes('\r');
+      bytes.text(csvText(value));
+    }
+    return value;
   }
 
   /** A short number is tallied as one, whichever way it came. */
-  #key(value: string | null): RawCell {
-    if (value === null) return null;
+  #key(value: string | null | undefined): RawCell {
+    if (typeof value !== 'string') return null;
     return this.column.reading.kind === 'number' && value.length <= SHORT_LENGTH ? Number(value) : detached(value);
   }
 }

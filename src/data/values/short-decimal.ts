@@ -2,7 +2,9 @@
 export const SHORT_LENGTH = 15;
 export const POWERS_OF_TEN: number[] = Array.from({ length: SHORT_LENGTH + 1 }, (_, power) => Number(`1e${power}`));
 
-const [MINUS, POINT, ZERO] = [45, 46, 48];
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
 
 /** Reads text such as `-12.50`, which `value.toFixed(decimals)` gives back, without a pattern or a new object. */
 export class ShortDecimal {

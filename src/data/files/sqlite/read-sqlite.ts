@@ -1,23 +1,18 @@
 import { existsSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import Database from 'libsql';
-import type { Relationship } from '../../protocol/catalog.ts';
-import type { Profile, StoredTable } from '../cache/profile.ts';
-import { quoteName } from '../sql-text.ts';
-import type { Witness } from '../values/decide-readings.ts';
-import { type RawCell, shown } from '../values/text.ts';
-import { importRows } from './import-rows.ts';
-import { emptyFile, type LoadJob, type Row, unreadable } from './load-job.ts';
+import type { Relationship } from '../../../protocol/catalog.ts';
+import type { Profile, StoredTable } from '../../cache/profile.ts';
+import { quoteName } from '../../sql-text.ts';
+import { shown } from '../../values/text.ts';
+import { emptyFile, type LoadJob, unreadable } from '../load-job.ts';
+import { TableReader } from './read-table.ts';
 
-type Listed = { name: string; type: string };
-type ColumnInfo = { name: string; type: string; pk: number; hidden: number };
+type Listed = { name: string; type: string; withoutRowId: number };
 type KeyInfo = { id: number; table: string; from: string; to: string | null };
 
-const BATCH_ROWS = 2000;
-
 const TABLES = `
-  SELECT s.name, l.type FROM sqlite_schema s JOIN pragma_table_list l USING (name)
+  SELECT s.name, l.type, l.wr AS withoutRowId FROM sqlite_schema s JOIN pragma_table_list l USING (name)
   WHERE s.type IN ('table', 'view') AND l.type <> 'shadow' AND s.name NOT LIKE 'sqlite\\_%' ESCAPE '\\'
   ORDER BY s.rowid`;
 
@@ -39,16 +34,15 @@ export function countSqliteRows(path: string): number {
   }
 }
 
-export async function readSqlite(job: LoadJob): Promise<Profile> {
-  const database = openReadOnly(job.path);
-  const all = <T>(sql: string): T[] => database.prepare(sql).all() as T[];
-  try {
-    database.exec('BEGIN');
+export function readSqlite(job: LoadJob): Promise<Profile> {
+  return inDatabase(job, async (database) => {
+    const all = <T>(sql: string): T[] => database.prepare(sql).all() as T[];
     const tables: StoredTable[] = [];
     const skipped: string[] = [];
-    for (const { name, type } of all<Listed>(TABLES)) {
+    for (const { name, type, withoutRowId } of all<Listed>(TABLES)) {
       try {
-        tables.push(await readTable(database, name, all(`PRAGMA table_xinfo(${quoteName(name)})`), job));
+        const reader = new TableReader(database, name, job);
+        tables.push((type === 'table' && !withoutRowId && (await reader.sampled())) || (await reader.whole()));
       } catch (error) {
         // A view or a virtual table can need a function or a module that only its own program has.
         if (type === 'table' || !isSqliteError(error)) throw error;
@@ -63,6 +57,27 @@ export async function readSqlite(job: LoadJob): Promise<Profile> {
       tables,
       relationships: tables.flatMap((table) => declaredKeys(table, keysOf(table), tables)),
     };
+  });
+}
+
+/** Reads the named columns of a table that was only sampled, or all of it where they cannot be judged alone. */
+export function readSqliteColumns(
+  label: string,
+  names: string[],
+  job: LoadJob,
+): Promise<{ read: StoredTable; isWhole: boolean }> {
+  return inDatabase(job, async (database) => {
+    const reader = new TableReader(database, label, job);
+    const some = await reader.some(names);
+    return { read: some ?? (await reader.whole()), isWhole: !some };
+  });
+}
+
+async function inDatabase<T>(job: LoadJob, task: (database: Database.Database) => Promise<T>): Promise<T> {
+  const database = openReadOnly(job.path);
+  try {
+    database.exec('BEGIN');
+    return await task(database);
   } catch (error) {
     if (!isSqliteError(error)) throw error;
     throw unreadable(
@@ -78,45 +93,6 @@ function isSqliteError(error: unknown): error is Error {
   return (
     error instanceof Error && (error.name === 'SqliteError' || /^SQLITE_/.test(String(Reflect.get(error, 'code'))))
   );
-}
-
-async function readTable(
-  database: Database.Database,
-  label: string,
-  info: ColumnInfo[],
-  job: LoadJob,
-): Promise<StoredTable> {
-  const columns = info.filter(({ hidden }) => hidden !== 1);
-  const select = `SELECT ${columns.map(({ name }) => storedValue(quoteName(name))).join(', ')} FROM ${quoteName(label)}`;
-  // SQLite lets any column hold anything, so what it holds counts for more than what it declares.
-  const stored = columns.map(({ type }): Witness['stored'] =>
-    /CHAR|CLOB|TEXT|BLOB|^$/i.test(type) ? 'text' : 'number',
-  );
-  async function* rows(): AsyncGenerator<Row[]> {
-    let batch: Row[] = [];
-    let line = 0;
-    for (const values of database.prepare(select).raw(true).iterate() as Iterable<RawCell[]>) {
-      for (const [at, value] of values.entries()) {
-        if (typeof value === 'number') stored[at] = 'number';
-        else if (value === '' && stored[at] === 'number') values[at] = null;
-      }
-      if (batch.push({ line: ++line, cells: values }) < BATCH_ROWS) continue;
-      yield batch;
-      batch = [];
-      await setImmediate(undefined, { signal: job.signal });
-      job.onProgress?.({ label: `Reading ${label}`, done: line });
-    }
-    yield batch;
-  }
-  const table = await importRows({ names: columns.map(({ name }) => name), rows, stored }, job);
-  const key = columns.filter(({ pk }) => pk).sort((a, b) => a.pk - b.pk);
-  return { ...table, label, ...(key.length && { primaryKey: key.map(({ name }) => name) }) };
-}
-
-/** Integers too long for a double travel as digits, and blobs as hexadecimal. */
-function storedValue(column: string): string {
-  const long = `typeof(${column}) = 'integer' AND ${column} NOT BETWEEN -${Number.MAX_SAFE_INTEGER} AND ${Number.MAX_SAFE_INTEGER}`;
-  return `CASE WHEN typeof(${column}) = 'blob' THEN hex(${column}) WHEN ${long} THEN CAST(${column} AS TEXT) ELSE ${column} END`;
 }
 
 /** SQLite does not check a key's names, so one that points at nothing is left out. */
