@@ -1,19 +1,21 @@
-// Runs a bundle in dist/ with the code that V8 compiled at build time. Compiling is a third of a short command otherwise.
+// Runs a bundle in dist/. Only the chunks that a command asks for are decoded, with the code that V8 compiled for them at build time.
 const { accessSync, constants, existsSync, readFileSync, renameSync, rmSync, writeFileSync } = require('node:fs');
 const { dirname, join } = require('node:path');
 const { Script } = require('node:vm');
+const { pack, unpack } = require('./pack.cjs');
 
 /**
- * A cache opens with its bundle's first line, a hash, because V8 itself checks only the length of the source.
+ * A cache names its bundle's version, because V8 itself checks only the length of the source.
  * @param {string} path
- * @param {Buffer} heading
+ * @param {string} version
+ * @returns {Map<string, Buffer>}
  */
-function readCache(path, heading) {
+function readCache(path, version) {
   try {
-    const cache = readFileSync(path);
-    return heading.equals(cache.subarray(0, heading.length)) ? cache.subarray(heading.length) : undefined;
+    const cache = unpack(readFileSync(path));
+    return cache.version === version ? cache.parts : new Map();
   } catch {
-    return undefined;
+    return new Map();
   }
 }
 
@@ -25,24 +27,51 @@ function runBundle(name) {
   const bundle = join(__dirname, '..', 'dist', `${name}.cjs`);
   // A packed Askwell may run on another Node than the one that built it.
   const cache = `${bundle}.v${process.versions.node}-${process.platform}-${process.arch}.cache`;
-  const source = readBundle(bundle);
-  const heading = source.subarray(0, source.indexOf('\n'));
-  const cachedData = readCache(cache, heading);
-  const script = new Script(source.toString(), { filename: bundle, cachedData });
-  // Code in a vm.Script cannot use import() itself.
-  script.runInThisContext()(require, bundle, (/** @type {string} */ specifier) => import(specifier));
+  const { version, parts: chunks } = unpack(readBundle(bundle));
+  const compiled = readCache(cache, version);
+  /** @type {Map<string, { script: Script, exports: unknown }>} */
+  const loaded = new Map();
+
+  /** @param {string} id */
+  function load(id) {
+    const source = chunks.get(id);
+    if (!source) return require(id);
+    let chunk = loaded.get(id);
+    if (!chunk) {
+      const script = new Script(source.toString(), {
+        filename: `${bundle}#${id.slice(2)}`,
+        cachedData: compiled.get(id),
+      });
+      chunk = { script, exports: {} };
+      loaded.set(id, chunk);
+      script.runInThisContext()(load, chunk, chunk.exports, bundle, importPackage);
+    }
+    return chunk.exports;
+  }
+
   function saveCache() {
     const draft = `${cache}.${process.pid}`;
     try {
       accessSync(dirname(cache), constants.W_OK);
-      writeFileSync(draft, Buffer.concat([heading, script.createCachedData()]));
+      for (const [id, { script }] of loaded) compiled.set(id, script.createCachedData());
+      writeFileSync(draft, pack(version, compiled));
       renameSync(draft, cache);
     } catch {
       // The cache only saves time, and an installation may be read-only.
       if (existsSync(draft)) rmSync(draft);
     }
   }
-  return { hasCache: cachedData !== undefined, saveCache };
+
+  load('./main.js');
+  return { hasCache: compiled.size > 0, saveCache };
+}
+
+/**
+ * Code in a vm.Script cannot use import() itself.
+ * @param {string} specifier
+ */
+function importPackage(specifier) {
+  return import(specifier);
 }
 
 /** @param {string} path */

@@ -22,7 +22,7 @@ const PARTS = [
   },
   {
     name: 'command',
-    inputs: ['src', 'bin', 'scripts/build-node.js'],
+    inputs: ['src', 'bin', 'scripts/build-node.js', 'scripts/bundle-in-chunks.js', 'scripts/warm-caches.js'],
     outputs: ['dist/cli.cjs', 'dist/engine-process.cjs', 'dist/terminal-view.mjs'],
     script: ['scripts/build-node.js'],
   },

@@ -10,6 +10,9 @@ export const INSTALLED = Object.keys({
   ...manifest.peerDependencies,
 });
 
+/** Every command needs zod, which loads far sooner from the bundle. */
+export const OUTSIDE_COMMAND = INSTALLED.filter((name) => name !== 'zod');
+
 /** Large and rarely used, so each has a file of its own in dist/, which no other command pays to read. */
 export const APART = Object.keys(manifest.devDependencies).filter((name) =>
   /^(@ai-sdk\/(?!provider$).*|mammoth|ollama-ai-provider-v2|vega|vega-lite)$/.test(name),
@@ -18,12 +21,18 @@ export const APART = Object.keys(manifest.devDependencies).filter((name) =>
 /** @param {string} name */
 export const fileApart = (name) => `package-${name.replace('@', '').replace('/', '-')}.cjs`;
 
+/**
+ * A module that stands for such a package. The path holds from both bin/ and dist/.
+ * @param {string} name
+ */
+export const requireApart = (name) => `module.exports = require('../dist/${fileApart(name)}');`;
+
 /** Gives CommonJS code in a bundled module its `require`. */
 export const REQUIRE_IN_MODULE =
   "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
 
 /**
- * Leads each import of such a package to its file. The path holds from both bin/ and dist/.
+ * Leads each import of such a package to its file.
  * @type {import('esbuild').Plugin}
  */
 export const packagesApart = {
@@ -33,8 +42,6 @@ export const packagesApart = {
     onResolve({ filter: new RegExp(`^(${APART.join('|')})$`) }, ({ path, kind }) =>
       kind === 'entry-point' ? undefined : { path, namespace: 'apart' },
     );
-    onLoad({ filter: /./, namespace: 'apart' }, ({ path }) => ({
-      contents: `module.exports = require('../dist/${fileApart(path)}');`,
-    }));
+    onLoad({ filter: /./, namespace: 'apart' }, ({ path }) => ({ contents: requireApart(path) }));
   },
 };

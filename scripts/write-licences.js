@@ -6,7 +6,11 @@ import { join } from 'node:path';
  * @param {import('esbuild').Metafile[]} metafiles
  */
 export function packagesIn(...metafiles) {
-  const files = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
+  return packagesHolding(metafiles.flatMap(({ inputs }) => Object.keys(inputs)));
+}
+
+/** @param {string[]} files */
+export function packagesHolding(files) {
   return files.flatMap((file) => /^[^:]*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
 }
 
