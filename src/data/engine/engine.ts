@@ -68,10 +68,9 @@ export class Engine {
     });
   }
 
-  /** Has the engine open its loading instance and try its parser now, while this process is still busy with a sample. */
+  /** Has the engine open its loading instance now, while this process is still busy with a sample. */
   prepareLoader(): void {
-    this.#child?.send({ id: -1, op: 'parse', input: { sql: 'SELECT 1' } }, ignore);
-    this.#child?.send({ id: 0, op: 'load', input: { sql: 'SELECT 1' } }, ignore);
+    this.#child?.send({ id: -1, op: 'load', input: { sql: 'SELECT 1' } }, ignore);
   }
 
   close(): void {
@@ -82,6 +81,8 @@ export class Engine {
   #start(): ChildProcess {
     const child = forkEngine();
     child.send(this.#settings, ignore);
+    // The first parse is the slowest, and this process has yet to plan its question.
+    child.send({ id: 0, op: 'parse', input: { sql: 'SELECT 1' } }, ignore);
     child.on('message', (reply: Reply) => this.#pending.get(reply.id)?.settle(reply));
     child.on('exit', () => this.#drop(child, 'crashed'));
     child.on('error', () => this.#drop(child, 'crashed'));

@@ -44,6 +44,7 @@ export async function openLocked(settings: EngineSettings, database?: string, in
   });
   const connection = await instance.connect();
   await connection.run(`
+    SET GLOBAL parquet_metadata_cache = true;
     SET allowed_directories = [${folder ? quoteText(join(folder, sep)) : ''}];
     SET enable_external_access = false;
     SET lock_configuration = true`);
