@@ -99,6 +99,18 @@ it('reads Parquet with its own types', async () => {
   expect(await rowsOf(workspace, 'SELECT n * n FROM "p[1]"')).toEqual([[10_000]]);
 });
 
+it.each(['id', 'File_Row_Number'])('samples a wide Parquet file with the column %s as it does a table', async (id) => {
+  const location = join(write({}), 'wide.parquet');
+  const fields = Array.from({ length: 210 }, (_, at) => `hash(i, ${at}) % ${at + 2} AS v${at}`);
+  const database = await duckdb(`
+    CREATE TABLE t AS SELECT 9000 - i AS ${id}, ${fields} FROM range(5000) r(i);
+    COPY t TO '${location}' (ROW_GROUP_SIZE 2048)`);
+  const [file, table] = (await data.open([{ location }, { location: database }])).catalog.tables;
+  expect(file.columns).toEqual(table.columns);
+  expect(file.columns.map(({ name }) => name).slice(-2)).toEqual(['v208', 'v209']);
+  expect(file.columns[0].stats).toMatchObject({ exact: false, min: 4001, max: 9000 });
+});
+
 it.each([
   ['t.parquet', 'PAR1\0\0 cut short'],
   ['t.sqlite', `SQLite format 3\0${'x'.repeat(200)}`],

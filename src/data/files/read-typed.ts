@@ -1,9 +1,10 @@
 // Parquet and DuckDB files carry their own types, so the engine reads them as they are.
+import pMap from 'p-map';
 import type { Cell } from '../../protocol/answer.ts';
-import type { Relationship } from '../../protocol/catalog.ts';
-import type { Profile, Scan, StoredTable } from '../cache/profile.ts';
+import type { ColumnStats, Relationship } from '../../protocol/catalog.ts';
+import type { Profile, Scan, StoredColumn, StoredTable } from '../cache/profile.ts';
 import { scanSql } from '../cache/table-sql.ts';
-import { Tally } from '../catalog/column-stats.ts';
+import { statsOfRows } from '../catalog/column-stats.ts';
 import { columnTypeOf } from '../column-type.ts';
 import { EngineError } from '../engine/engine.ts';
 import { checkColumnCount } from '../limits.ts';
@@ -19,6 +20,10 @@ type Field = { name: string; select: string; sqlType: string };
 /** The cells that are fetched for a profile: all of a small table's, and a sample of a larger one's. */
 const CELLS = { whole: 400_000, sampled: 50_000 };
 const SLICES = 12;
+/** The engine holds a page of every column that it reads, so a wide table is fetched in parts. */
+const COLUMNS_AT_ONCE = 100;
+/** A Parquet scan has this column, unless the file has one of the same name. */
+const ROW_NUMBER = 'file_row_number';
 
 const FORCED_TYPES: Record<string, string> = {
   text: 'VARCHAR',
@@ -110,19 +115,24 @@ async function readTable(scan: Scan, ask: Ask, job: LoadJob): Promise<StoredTabl
   const fields = found.map((field, at) => cachedAs({ ...field, name: names[at] ?? '' }, job));
   const rowCount = Number((await ask(`SELECT count(*) FROM ${from}`))[0]?.[0]);
   const exact = rowCount * fields.length <= CELLS.whole;
-  const select = `SELECT ${fields.map((field) => field.select).join(', ')} FROM ${from}`;
   const slice = Math.ceil(CELLS.sampled / fields.length / SLICES);
-  const slices = Array.from(
-    { length: SLICES },
-    (_, at) => `(${select} LIMIT ${slice} OFFSET ${Math.floor(((rowCount - slice) * at) / (SLICES - 1))})`,
+  const starts = Array.from({ length: SLICES }, (_, at) => Math.floor(((rowCount - slice) * at) / (SLICES - 1)));
+  const isParquet = scan.reader === 'read_parquet';
+  const numbered = isParquet && !found.some(({ name }) => name.toLowerCase().split('.')[0] === ROW_NUMBER);
+  const sampleSql = (select: string): string =>
+    numbered
+      ? `${select} WHERE ${starts.map((start) => `${ROW_NUMBER} BETWEEN ${start} AND ${start + slice - 1}`).join(' OR ')}`
+      : starts.map((start) => `(${select} LIMIT ${slice} OFFSET ${start})`).join(' UNION ALL ');
+  const profile = async (part: Field[]): Promise<StoredColumn[]> => {
+    const select = `SELECT ${part.map((field) => field.select).join(', ')} FROM ${from}`;
+    const typed = part.map((field) => ({ ...field, type: columnTypeOf(field.sqlType) }));
+    const stats = statsOfRows(typed, await ask(exact ? select : sampleSql(select)), exact);
+    return typed.map((field, at) => ({ ...field, stats: stats[at] as ColumnStats }));
+  };
+  const parts = Array.from({ length: Math.ceil(fields.length / COLUMNS_AT_ONCE) }, (_, at) =>
+    fields.slice(at * COLUMNS_AT_ONCE, (at + 1) * COLUMNS_AT_ONCE),
   );
-  const rows = await ask(exact ? select : slices.join(' UNION ALL '));
-  const columns = fields.map((field, at) => {
-    const tally = new Tally();
-    for (const row of rows) tally.add(row[at] === null ? null : String(row[at]));
-    const type = columnTypeOf(field.sqlType);
-    return { ...field, type, stats: tally.stats(type, exact) };
-  });
+  const columns = (await pMap(parts, profile, { concurrency: isParquet ? 2 : 1 })).flat();
   return { rowCount, rowCountExact: true, scan, columns, notes };
 }
 
