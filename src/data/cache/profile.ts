@@ -30,6 +30,8 @@ export type Scan =
 export type Sampling = {
   /** SQL that is true of a row which the layout does not explain: a quick test, then one with no false alarms. */
   oddRow: string[];
+  /** SQL that is true of the total rows among the data, once the whole file has been searched for them. */
+  totalRow?: string;
   /** Values that the sample missed. */
   lateValues: [column: string, value: string][];
   /** The notes that sampling again would not give. */

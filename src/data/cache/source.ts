@@ -259,14 +259,18 @@ export class Source {
       );
     }
     const oddRow = table.sampling.oddRow.slice(1);
-    if (oddRow.length && error.message.includes(`${UNFORESEEN} row`)) {
+    const isOddRow = error.message.includes(`${UNFORESEEN} row`);
+    if (oddRow.length && isOddRow) {
       return this.#save({ tables: [{ ...table, sampling: { ...table.sampling, oddRow } }] });
     }
     const widened =
       columns.length && error.message.includes(`${UNFORESEEN} value`) && (await this.#widen(table, columns, work));
     if (widened) return this.#save(widened);
     const profile = await this.#inScratch(async (folder) => {
-      const read = await readEveryRow(this.#job(folder, work));
+      const job = this.#job(folder, work);
+      const { sampleLargeText } = await import('../files/text/sample-text.ts');
+      const searched = isOddRow && !table.sampling?.totalRow && (await sampleLargeText(job, true));
+      const read = searched ? { tables: [searched] } : await readEveryRow(job);
       for (const file of readdirSync(folder)) this.#adopt(folder, file);
       return read;
     });
@@ -286,11 +290,12 @@ export class Source {
         value,
       ]),
     );
-    const { lateValues = [], fileNotes = [] } = table.sampling ?? {};
+    const { lateValues = [], fileNotes = [], totalRow } = table.sampling ?? {};
     const { resample } = await import('../files/text/sample-text.ts');
     const file = 'file' in table.scan ? table.scan.file : undefined;
     const next = await resample(this.#job(this.place.folder, work), file, {
       fileNotes,
+      totalRow,
       lateValues: [...lateValues, ...found],
     });
     if (!next) return undefined;

@@ -22,9 +22,9 @@ export function scanSql({ scan, direct }: Pick<StoredTable, 'scan' | 'direct'>, 
 /** Converts columns to Parquet, checking every value in the same pass. */
 export function conversionSql(table: StoredTable, columns: StoredColumn[], place: Place, target: string): string {
   const fields = columns.map((column) => `${checkedSql(column)} AS ${partColumn(table, column)}`);
-  const rows = table.sampling
-    ? ` WHERE CASE WHEN ${table.sampling.oddRow[0]} THEN error('${UNFORESEEN} row') ELSE true END`
-    : '';
+  const { oddRow, totalRow } = table.sampling ?? {};
+  const totals = totalRow ? `WHEN ${totalRow} THEN false ` : '';
+  const rows = oddRow ? ` WHERE CASE ${totals}WHEN ${oddRow[0]} THEN error('${UNFORESEEN} row') ELSE true END` : '';
   const select = `SELECT ${fields.join(', ')} FROM ${scanSql(table, place)}${rows}`;
   // Against the defaults, this writes as fast, takes half the room and is read a quarter faster.
   const format = 'FORMAT parquet, PARQUET_VERSION v2, COMPRESSION lz4, WRITE_BLOOM_FILTER false';
@@ -53,7 +53,8 @@ export function misfitsSql(table: StoredTable, columns: StoredColumn[], place: P
     ];
     return `to_json(list_distinct(list_concat(${picks.map((pick) => `${pick} ${misfit}`).join(', ')})))::VARCHAR`;
   });
-  return `SELECT ${fields.join(', ')} FROM ${scanSql(table, place)}`;
+  const rows = `(${table.sampling?.totalRow ?? 'false'}) IS NOT TRUE`;
+  return `SELECT ${fields.join(', ')} FROM ${scanSql(table, place)} WHERE ${rows}`;
 }
 
 /** The table as it is seen by a query that calls these `functions`. */

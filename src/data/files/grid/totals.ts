@@ -11,6 +11,11 @@ const AVERAGE = /^(?:average|avg\.?|mean|durchschnitt|mittelwert|moyenne|promedi
 /** Unlike a bare "Total", which is also a company, these are nobody's name. */
 const NO_NAME =
   /^(?:(?:grand|sub)[ -]?totals?|totals|total g[eé]n[eé]ral|(?:gesamt|end)(?:summe|ergebnis)|[合总總]\p{Zs}*[计計]|総計|[합총]계):?$|^\p{L}+:$/iu;
+/** For the engine: matches any line of uncleaned text that `totalLabel` would accept as a cell, and little else. */
+export const LABEL_PATTERN = `(?im)${TOTAL.source}|${AVERAGE.source}|^\\*{1,3}$`
+  .replaceAll('\\s', '\\s\\p{Z}')
+  .replaceAll('^', '^[\\s\\p{Z}]*')
+  .replaceAll('$', '[\\s\\p{Z}]*$');
 const NO_LABEL = 'no label';
 const LONGEST_LABEL = 60;
 /** Where fewer of the rows with one label add up, the label is a value and those that do are coincidence. */
@@ -102,17 +107,16 @@ export class TotalFinder {
       const at = { rows: this.#now.rows, sums: [...this.#now.sums] };
       const [isAverage, figures] = [AVERAGE.test(label), figuresOf(values)];
       const row: Labelled = { line, label, isAverage, values, figures, bare, at, total: false };
-      const starts = [this.#start, ...this.#starts.slice(-LEVELS_SEARCHED)];
       const balances =
         this.#signed &&
         values.some(Boolean) &&
         values.every((value, column) => !value || (value === '0' && Math.abs(at.sums[column] ?? 0) < 1e-6));
-      const wholly = unsavedSum || balances ? this.#start : starts.find((from) => addsUp(row, from, at, false));
-      row.from = wholly ?? starts.find((from) => addsUp(row, from, at));
+      const wholly = unsavedSum || balances ? this.#start : this.#startOf(row, false);
+      row.from = wholly ?? this.#startOf(row, bare);
       // Withheld figures and removed rows leave a total above its parts. No data row is as bare as it, or as large.
       const isBarest = others < (this.#fewestLabels ?? 0) && !this.#signed && !this.#hasOpenRow;
       const byShape = !row.from && !isAverage && !this.#unseen;
-      row.exceeds = byShape && isBarest && [this.#start, ...starts.slice(-1)].some((from) => exceeds(row, from));
+      row.exceeds = byShape && isBarest && [this.#start, ...this.#starts.slice(-1)].some((from) => exceeds(row, from));
       row.standsApart = byShape && this.#standsApart(row, cells);
       row.total = row.from !== undefined || row.exceeds;
       row.partly = row.total && !wholly;
@@ -135,9 +139,17 @@ export class TotalFinder {
     if (label !== undefined && this.#now.rows === 1) this.#starts.push(structuredClone(this.#now));
   }
 
+  /** Where the rows that add up to this one begin: at the top, or else as near as possible. */
+  #startOf(row: Labelled, bare: boolean): Mark | undefined {
+    if (addsUp(row, this.#start, row.at, bare)) return this.#start;
+    return this.#starts.slice(-LEVELS_SEARCHED).findLast((from) => addsUp(row, from, row.at, bare));
+  }
+
   /** Data rows that have been added up already. */
   addSummed(rows: number, sums: number[]): void {
-    this.#unseen ||= rows > 0;
+    if (!rows) return;
+    this.#unseen = true;
+    this.#lastLine = -1;
     this.#now.rows += rows;
     for (const [at, sum] of sums.entries()) this.#now.sums[at] = (this.#now.sums[at] ?? 0) + sum;
   }

@@ -1,13 +1,14 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { randomLcg } from 'd3-random';
 import iconv from 'iconv-lite';
 import { describe, expect, it, vi } from 'vitest';
 import { rowsOf, testData } from '../../data-testing.ts';
 import { CATALOG_CHANGED } from '../../workspace.ts';
 
 vi.setConfig({ testTimeout: 60_000 });
-const { open, home, data, write } = testData();
+const { open, load, home, data, write } = testData();
 
 const ROWS = 20_000;
 /** Between two of the sampled pieces. */
@@ -104,6 +105,11 @@ describe('rows that the sample missed', () => {
     ['a subtotal between the sampled pieces', inserted(`North Total,${LATE},`), ROWS],
     ['a subtotal labelled further right', inserted(`,${LATE},Zwischensumme`), ROWS],
     ['a total with no label', `${plain.replaceAll(/^1/gm, 'A')},${ROWS},\n`, ROWS],
+    [
+      'the same where records lack one too',
+      `${plain.replaceAll(/^1/gm, 'A').replaceAll(/^A.*7,/gm, ',')},${ROWS},\n`,
+      ROWS,
+    ],
     ['a total that does not add up', `${plain}Total,7,\n`, ROWS],
     ['a last row called Total', `${plain.replaceAll(/^1/gm, 'A')}Total,0,x\n`, ROWS + 1],
     ['a total and notes after CR LF', `${plain}Total,${ROWS},\n,,\n"Source: é\ntill"`.replaceAll('\n', '\r\n'), ROWS],
@@ -181,4 +187,51 @@ it('shows progress, and leaves nothing behind when cancelled', async () => {
   await expect(opening).rejects.toMatchObject({ name: 'AbortError' });
   expect(readdirSync(join(home, 'cache'))).toEqual(before);
   expect(await rowsOf(await data.open([{ location }]), 'SELECT count(*) FROM t')).toEqual([[ROWS]]);
+});
+
+describe('subtotals', () => {
+  /** Groups of `size` rows, each followed by the row that `total` gives for its number and its sum. */
+  function report(size, total, { late = '7', end = (_) => '' } = {}) {
+    const random = randomLcg(size);
+    const lines = ['group,item,v,filler'];
+    let [sum, all] = [0, 0];
+    for (let at = 0; at < ROWS; at++) {
+      const [group, v] = [Math.floor(at / size), at === LATE ? late : 1 + Math.floor(random() * 900)];
+      lines.push(`g${group},i${at % 7},${v},${FILLER}`);
+      sum += Number(v);
+      all += Number(v);
+      if (at % size < size - 1) continue;
+      lines.push(total(group, sum));
+      sum = 0;
+    }
+    return `${lines.join('\n')}\n${end(all)}`;
+  }
+  const named = (group, sum) => `g${group} Total,,${sum},`;
+
+  it.each([
+    ['in the sample', true, report(50, named)],
+    ['that the sample missed', true, report(LATE + 1, named)],
+    ['and a grand total', true, report(40, named, { end: (all) => `Grand Total,,${all},\n\nSource: the till\n` })],
+    ['in two columns', true, report(25, (group, sum) => (group % 2 ? `,\u00a0Summe ,${sum},` : `*,,${sum},`))],
+    ['and a bare sum', true, report(50, (_, sum) => `,Subtotal,${sum},`, { end: (all) => `,,${all},\n` })],
+    ['with all their labels', true, report(20, (group, sum) => `g${group},Total,${sum},x`)],
+    ['and averages', true, report(10, (group, sum) => (group % 9 ? named(group, sum) : `Average,,${sum / 10},`))],
+    ['and a late fraction', true, report(50, named, { late: '7.25' })],
+    ['of which one is wrong', false, report(50, (group, sum) => named(group, group === 77 ? 3 : sum))],
+    ['that are records', false, report(50, (group) => `Total,i1,${group},x`)],
+    ['and a blank row', false, report(50, (group, sum) => named(group, sum) + (group === 204 ? '\n,,,' : ''))],
+  ])('%s give what reading every row gives', async (_, isSampled, text) => {
+    // A footer option always sends a file to the row reader.
+    const [quick, slow] = [
+      await load(text),
+      await load(`${text}end\n`, { skip_footer: text.includes('Source') ? 2 : 1 }),
+    ];
+    const facts = ({ table, cells }) => ({
+      types: table.columns.map(({ type }) => type),
+      notes: table.notes.filter((note) => !note.includes('below the table')),
+      cells: cells.map((row) => row.slice(0, 3)).join('\n'),
+    });
+    expect(facts(quick)).toEqual(facts(slow));
+    expect([quick.table.columns[0].stats.exact, slow.table.columns[0].stats.exact]).toEqual([!isSampled, true]);
+  });
 });

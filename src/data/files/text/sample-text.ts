@@ -1,21 +1,18 @@
 import { isUtf8 } from 'node:buffer';
 import { chmod, constants, copyFile, rm, stat, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { LoadOptions } from '../../../protocol/load-options.ts';
 import type { Sampling, StoredColumn, StoredTable } from '../../cache/profile.ts';
-import { scanSql } from '../../cache/table-sql.ts';
 import { Tally } from '../../catalog/column-stats.ts';
-import { EngineError } from '../../engine/engine.ts';
 import { quoteText } from '../../sql-text.ts';
 import { decideReadings, forcedType, textMarks } from '../../values/decide-readings.ts';
 import { Evidence } from '../../values/evidence.ts';
-import type { DecimalMark } from '../../values/numbers.ts';
 import { converterFor, type Reading } from '../../values/reading.ts';
 import { plainTextSql, readingSql } from '../../values/reading-sql.ts';
 import { cleanCell } from '../../values/text.ts';
 import { describeColumn, nameColumns, spellingNotes } from '../describe-columns.ts';
-import { TOTAL, TotalFinder, totalLabel } from '../grid/totals.ts';
-import type { LoadJob, Row } from '../load-job.ts';
+import { TOTAL, totalLabel } from '../grid/totals.ts';
+import type { LoadJob } from '../load-job.ts';
+import { checkSubtotals, checkTail, type Numeric } from './check-totals.ts';
 import { encodingNotes, findEncoding, isGzip, readText, UTF8 } from './decode.ts';
 import { piecesOf, type Sample, takeSample } from './take-sample.ts';
 
@@ -27,16 +24,17 @@ const LINE_BYTES = 2 ** 21;
 const ANCHORS = 3;
 /** Longer text is prose, in which the word total means nothing. */
 const LABEL_BYTES = 100;
-
-type Numeric = { at: number; mark: DecimalMark; select: string };
+/** A label on more of the rows than this is a value. */
+const SUBTOTAL_SHARE = 0.5;
 
 /**
  * Profiles a large text file from pieces spread over it, and leaves the reading to the engine, which checks every
  * value that it converts. Undefined where the pieces show something that only reading every row can handle.
+ * `search` looks for subtotals even where the pieces show none.
  */
-export async function sampleLargeText(job: LoadJob): Promise<StoredTable | undefined> {
+export async function sampleLargeText(job: LoadJob, search = false): Promise<StoredTable | undefined> {
   job.engine.prepareLoader();
-  const table = await sampleFile(job);
+  const table = await sampleFile(job, search);
   if (!table) await rm(join(job.folder, COPY), { force: true });
   return table;
 }
@@ -48,10 +46,11 @@ export async function resample(
   sampling: Omit<Sampling, 'oddRow'>,
 ): Promise<StoredTable | undefined> {
   const sample = await takeSample(file ? { ...job, path: join(job.folder, file) } : job);
-  return sample && !sample.tail ? tableOf(sample, file, sampling, job)?.table : undefined;
+  if (!sample || sample.tail) return undefined;
+  return tableOf(sampling.totalRow ? withoutTotals(sample) : sample, file, sampling, job)?.table;
 }
 
-async function sampleFile(job: LoadJob): Promise<StoredTable | undefined> {
+async function sampleFile(job: LoadJob, search: boolean): Promise<StoredTable | undefined> {
   const packed = await isGzip(job.path);
   const pieces = packed ? [] : await piecesOf(job.path);
   const plain = !packed && !job.options.encoding && pieces.every((piece) => isUtf8(piece));
@@ -63,16 +62,27 @@ async function sampleFile(job: LoadJob): Promise<StoredTable | undefined> {
   const tail = sample?.tail;
   // Once the footer is cut off, sampling again would take as many rows off the data.
   if (!sample || job.options.skip_footer) return undefined;
+  const searches = (search || sample.hasSubtotals) && job.options.totals !== 'keep';
+  const data = searches ? withoutTotals(sample) : sample;
+  if (data.rows.length < sample.rows.length * SUBTOTAL_SHARE) return undefined;
+  const file = decoded || tail ? COPY : undefined;
   const fileNotes = [...encodingNotes(job, encoding), ...(tail?.notes ?? [])];
-  const found = tableOf(sample, decoded || tail ? COPY : undefined, { fileNotes, lateValues: [] }, job);
-  if (!found || !tail) return found?.table;
+  const found = tableOf(data, file, { fileNotes, lateValues: [] }, job);
+  if (!found) return undefined;
+  if (tail) {
+    if (!decoded) await copyFile(job.path, copy, constants.COPYFILE_FICLONE).then(() => chmod(copy, 0o600));
+    await truncate(copy, (await stat(copy)).size - tail.bytes);
+  }
+  const body = { ...found, width: sample.layout.names.length, tail: tail?.totals ?? [] };
+  if (!searches && !body.tail.length) return found.table;
+  const totals = await (searches ? checkSubtotals : checkTail)(body, job);
+  if (!totals) return undefined;
+  const sampling = { fileNotes: [...fileNotes, ...totals.notes], lateValues: [], totalRow: totals.totalRow };
+  return tableOf(data, file, sampling, job)?.table;
+}
 
-  if (!decoded) await copyFile(job.path, copy, constants.COPYFILE_FICLONE).then(() => chmod(copy, 0o600));
-  await truncate(copy, (await stat(copy)).size - tail.bytes);
-  const totalNotes = tail.totals.length ? await checkTotals(tail.totals, found.table, found.numeric, job) : [];
-  if (!totalNotes) return undefined;
-  fileNotes.push(...totalNotes);
-  return { ...found.table, notes: [...found.table.notes, ...totalNotes] };
+function withoutTotals(sample: Sample): Sample {
+  return { ...sample, rows: sample.rows.filter(({ cells }) => totalLabel(cells) === undefined) };
 }
 
 /** The engine wants one kind of line end, and sampling finds lines by their line feeds. */
@@ -88,34 +98,10 @@ async function* withLineFeeds(pieces: AsyncIterable<string>): AsyncGenerator<str
   }
 }
 
-/** The notes on the rows, if all of them are totals of the table. */
-async function checkTotals(
-  rows: Row[],
-  table: StoredTable,
-  numeric: Numeric[],
-  job: LoadJob,
-): Promise<string[] | undefined> {
-  const sums = numeric.map(({ select }) => `sum(TRY(${select}))::DOUBLE`);
-  const sql = `SELECT ${['count(*)', ...sums].join(', ')} FROM ${scanSql(table, job)}`;
-  const result = await job.engine.call('load', { sql }, job).catch((error) => {
-    if (!(error instanceof EngineError)) throw error;
-  });
-  if (!result) return undefined;
-  const [count = 0, ...totals] = (result.rows[0] ?? []).map(Number);
-  const finder = new TotalFinder(
-    numeric.map(({ at, mark }) => [at, mark]),
-    table.columns.length - numeric.length,
-  );
-  finder.addSummed(count, totals);
-  for (const [line, { cells }] of rows.entries()) finder.add({ line, cells }, true);
-  const { lines, notes } = finder.end(job.options.totals === 'drop');
-  return lines.size === rows.length ? notes : undefined;
-}
-
 function tableOf(
   sample: Sample,
   file: string | undefined,
-  { fileNotes, lateValues }: Omit<Sampling, 'oddRow'>,
+  { fileNotes, lateValues, totalRow }: Omit<Sampling, 'oddRow'>,
   { options }: LoadJob,
 ): { table: StoredTable; numeric: Numeric[] } | undefined {
   const { layout, dialect, rows } = sample;
@@ -154,7 +140,12 @@ function tableOf(
     rowCount: sample.rowCount,
     rowCountExact: false,
     scan: { reader: 'read_csv', file, settings: csvSettings(sample) },
-    sampling: { oddRow: oddRowSql(sample, kept, options), fileNotes, lateValues },
+    sampling: {
+      oddRow: oddRowSql(sample, kept, !totalRow && options.totals !== 'keep'),
+      fileNotes,
+      lateValues,
+      totalRow,
+    },
     columns,
     notes: [...layout.notes, ...fileNotes, ...named.notes, ...notes, ...spellingNotes(columns)],
   };
@@ -176,11 +167,7 @@ function csvSettings({ layout, dialect, rows }: Sample): string[] {
  * Blank rows and repeated headers show in a column that the sample always fills. A subtotal has a label, and leaves
  * blank the other labels, so only such rows are searched for one.
  */
-function oddRowSql(
-  { layout: { names, header, typed }, rows }: Sample,
-  kept: number[],
-  { totals }: LoadOptions,
-): string[] {
+function oddRowSql({ layout: { names, header, typed }, rows }: Sample, kept: number[], watchTotals: boolean): string[] {
   const fields = (columns: number[]): string => columns.map((at) => `c${at}`).join(', ');
   const full = kept.filter((at) => rows.every(({ cells }) => (cells[at] ?? null) !== null));
   const isLabel = (at: number): boolean => typed.get(at) !== 'number' || at === kept[0];
@@ -189,10 +176,10 @@ function oddRowSql(
   const labels = kept.filter(isLabel);
   const text = `concat_ws(' ', ${fields(labels)})`;
   const short = `CASE WHEN strlen(${text}) <= ${LABEL_BYTES} THEN ${text} ELSE '' END`;
-  const isTotal = totals === 'keep' ? 'false' : `regexp_matches(${short}, ${quoteText(TOTAL.source)}, 'i')`;
+  const isTotal = watchTotals ? `regexp_matches(${short}, ${quoteText(TOTAL.source)}, 'i')` : 'false';
   const always = [
     `c${anchor} = ${quoteText(String(header.at(-1)?.[anchor] ?? 'Total'))}`,
-    ...(totals === 'keep' ? [] : anchors.map((at) => `c${at} IN ('Total', 'Subtotal')`)),
+    ...(watchTotals ? anchors.map((at) => `c${at} IN ('Total', 'Subtotal')`) : []),
     ...[...names.keys()].filter((at) => !kept.includes(at)).map((at) => `c${at} IS NOT NULL`),
   ];
   const blank = `coalesce(${fields(kept)}) IS NULL`;

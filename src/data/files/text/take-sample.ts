@@ -14,7 +14,15 @@ import { type Dialect, RowSplitter } from './split-rows.ts';
 export type Tail = { bytes: number; totals: Row[]; notes: string[] };
 
 /** `rowCount` is an estimate. `padded` means that fields have spaces around them. */
-export type Sample = { layout: Layout; dialect: Dialect; rows: Row[]; rowCount: number; padded: boolean; tail?: Tail };
+export type Sample = {
+  layout: Layout;
+  dialect: Dialect;
+  rows: Row[];
+  rowCount: number;
+  padded: boolean;
+  hasSubtotals: boolean;
+  tail?: Tail;
+};
 
 const HEAD_BYTES = 48 * 1024;
 const HEAD_ROWS = 300;
@@ -82,21 +90,34 @@ export async function takeSample(job: LoadJob): Promise<Sample | undefined> {
   }
   const watchTotals = job.options.totals !== 'keep';
   const totals = watchTotals ? rows.splice(rows.findLastIndex(({ cells }) => totalLabel(cells) === undefined) + 1) : [];
-  const unlabelled = rows.filter((row) => lacksLabel(row, layout.names));
-  if (watchTotals && unlabelled.length === 1 && unlabelled[0] === rows.at(-1)) totals.unshift(...rows.splice(-1));
+  if (watchTotals && endsInBareRow(rows, layout)) totals.unshift(...rows.splice(-1));
   const last = all.indexOf(rows.at(-1) as Row);
   const isRow = ({ cells }: Row): boolean => cells.length > 1 || cells[0] !== null;
   const nothingLeftOut = all.slice(0, last + 1).filter(isRow).length === rows.length;
-  if (!lines.has(all[last] as Row) || !nothingLeftOut || (watchTotals && hasSubtotals(rows, layout, job)))
-    return undefined;
+  if (!lines.has(all[last] as Row) || !nothingLeftOut) return undefined;
 
-  const sample = { layout, dialect, rows, rowCount, padded };
+  const sample = {
+    layout,
+    dialect,
+    rows,
+    rowCount,
+    padded,
+    hasSubtotals: watchTotals && hasSubtotals(rows, layout, job),
+  };
   const after = all.slice(last + 1);
   if (!after.some(isRow)) return sample;
   const tailLines = String(pieces.at(-1))
     .split('\n')
     .slice((lines.get(after[0] as Row) ?? 1) - 1);
   return { ...sample, tail: { bytes: Buffer.byteLength(tailLines.join('\n')), totals, notes: filter.notes } };
+}
+
+/** Whether the last row may be a total with no label: it alone lacks one, or it has only numbers. */
+function endsInBareRow(rows: Row[], { names, typed }: Layout): boolean {
+  const last = rows.at(-1);
+  if (!last || !lacksLabel(last, names)) return false;
+  const isBare = ({ cells }: Row): boolean => cells.every((cell, at) => cell === null || typed.get(at) === 'number');
+  return rows.find((row) => lacksLabel(row, names)) === last || (isBare(last) && !rows.every(isBare));
 }
 
 /** A piece can start inside a quoted value, and then its first lines are no rows. */
