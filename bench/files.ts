@@ -1,50 +1,68 @@
 // Times whole `askwell ask` processes on large files, side by side with a pandas script and with DuckDB alone.
-// Usage: npm run bench -- files [--python PATH] [--runs N] [--huge]
-// PATH is a Python with pandas and openpyxl. --huge adds the 20M-row file, which takes 2 GB of disk.
+// Usage: npm run bench -- files [--python PATH] [--runs N] [--only PATTERN] [--huge]
+// PATH is a Python with pandas, pyarrow and openpyxl. --only picks files by their labels, as in --only 'json|wide'.
+// --huge adds the 20M-row file, which takes 2 GB of disk.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { quoteText } from '../src/data/sql-text.ts';
 import type { Answer } from '../src/protocol/answer.ts';
-import { printHeader, printRow, quantile } from './timing.ts';
-import { writeOrders } from './write-orders.ts';
+import { type Format, fileOf } from './scaling/inputs.ts';
+import { printHeader, printRow, quantile, scratchFolder } from './timing.ts';
+import { ordersSql } from './write-orders.ts';
 
 type Run = { seconds: number; peakMb: number; output: string };
-type Subject = { label: string; rows: number; format: 'csv' | 'xlsx'; runs: number; withPandas: boolean };
+type Subject = { label: string; sql: string; format: Format; runs: number; isHuge?: boolean };
 
 const { values: flags } = parseArgs({
   options: {
     python: { type: 'string', default: 'python3' },
     runs: { type: 'string', default: '5' },
+    only: { type: 'string', default: '' },
     huge: { type: 'boolean' },
   },
 });
 const ASKWELL = fileURLToPath(new URL('../bin/askwell.js', import.meta.url));
 const DUCKDB = fileURLToPath(new URL('peers/duckdb-alone.cjs', import.meta.url));
 const QUESTION = 'total revenue by region';
-const PANDAS = `
-import sys, pandas
-read = pandas.read_csv if sys.argv[1].endswith('.csv') else pandas.read_excel
-print(read(sys.argv[1]).groupby('region').revenue.sum().to_json())`;
+/** Each format as a pandas user reads it. Where the reader takes a list of columns as a matter of course, it gets one. */
+const READERS: Partial<Record<Format, string>> = {
+  csv: 'pandas.read_csv(path)',
+  xlsx: 'pandas.read_excel(path)',
+  json: 'pandas.read_json(path)',
+  jsonl: 'pandas.read_json(path, lines=True)',
+  parquet: `pandas.read_parquet(path, columns=['region', 'revenue'])`,
+  sqlite: `pandas.read_sql('SELECT region, revenue FROM orders', sqlite3.connect(path))`,
+};
 
-const peer = spawnSync(flags.python, ['-c', 'import pandas, openpyxl; print(pandas.__version__)']);
-const withPandas = peer.status === 0;
+const peer = spawnSync(flags.python, ['-c', 'import pandas, pyarrow, openpyxl; print(pandas.__version__)']);
+const hasPandas = peer.status === 0;
+const scratch = scratchFolder();
 
 const runs = Number(flags.runs);
 /** For the files that take pandas or Askwell many seconds. */
 const fewRuns = Math.min(runs, 3);
 
+const measures = Array.from({ length: 988 }, (_, at) => `hash(order_id, ${at}) % 100000 / 100 AS measure_${at}`);
+const WIDE = `SELECT *, ${measures} FROM (${ordersSql(10_000)})`;
+const LONG_TEXT = `SELECT *, repeat('Called, then ' || left(md5(order_id::VARCHAR), 6) || ' ', 100) || 'paid.' AS remarks
+  FROM (${ordersSql(50_000)})`;
+
 const SUBJECTS: Subject[] = [
-  { label: '4,000-row CSV', rows: 4000, format: 'csv', runs, withPandas },
-  { label: '2M-row CSV', rows: 2_000_000, format: 'csv', runs, withPandas },
-  { label: '100,000-row workbook', rows: 100_000, format: 'xlsx', runs: fewRuns, withPandas },
-  ...(flags.huge
-    ? [{ label: '20M-row CSV', rows: 20_000_000, format: 'csv' as const, runs: fewRuns, withPandas: false }]
-    : []),
+  { label: '4,000-row CSV', sql: ordersSql(4000), format: 'csv', runs },
+  { label: '50,000-row CSV', sql: ordersSql(50_000), format: 'csv', runs },
+  { label: '2M-row CSV', sql: ordersSql(2_000_000), format: 'csv', runs },
+  { label: 'Wide CSV, 10,000 by 1,000', sql: WIDE, format: 'csv', runs: fewRuns },
+  { label: 'Long-text CSV, 50,000 by 2 kB', sql: LONG_TEXT, format: 'csv', runs: fewRuns },
+  { label: '300,000-row JSON', sql: ordersSql(300_000), format: 'json', runs: fewRuns },
+  { label: '300,000-row JSONL', sql: ordersSql(300_000), format: 'jsonl', runs: fewRuns },
+  { label: '1M-row SQLite', sql: ordersSql(1_000_000), format: 'sqlite', runs: fewRuns },
+  { label: '2M-row Parquet', sql: ordersSql(2_000_000), format: 'parquet', runs },
+  { label: '100,000-row workbook', sql: ordersSql(100_000), format: 'xlsx', runs: fewRuns },
+  { label: '20M-row CSV', sql: ordersSql(20_000_000), format: 'csv', runs: fewRuns, isHuge: true },
 ];
 
 /** The peak memory of a process and of its children, where /proc tells it. */
@@ -109,18 +127,25 @@ async function floors(csv: string, count: number): Promise<[Run[], Run[]]> {
   return [onCsv, onParquet];
 }
 
-async function measure({ label, rows, format, runs: count, withPandas }: Subject, folder: string): Promise<string[]> {
-  const path = join(folder, `orders.${format}`);
-  await writeOrders(path, rows, format);
+async function measure({ label, sql, format, runs: count, isHuge }: Subject): Promise<string[]> {
+  const path = await fileOf({ name: 'orders', sql }, format);
+  const withPandas = hasPandas && !isHuge;
+  const script = `import sqlite3, sys, pandas
+path = sys.argv[1]
+print(${READERS[format]}.groupby('region').revenue.sum().to_json())`;
   const [first, later, pandas]: [Run[], Run[], Run[]] = [[], [], []];
   for (let run = 0; run < count; run++) {
-    const env = { ASKWELL_HOME: mkdtempSync(join(folder, 'home-')) };
+    const env = { ASKWELL_HOME: mkdtempSync(join(scratch, 'home-')) };
     const ask = (): Promise<Run> =>
-      timed(process.execPath, [ASKWELL, 'ask', QUESTION, '--data', path, '--json', '--timeout', '600'], env);
+      timed(
+        process.execPath,
+        [ASKWELL, 'ask', QUESTION, '--data', path, '--json', '--no-model', '--timeout', '600'],
+        env,
+      );
     first.push(await ask());
     later.push(await ask());
     if (!withPandas) continue;
-    const theirs = await timed(flags.python, ['-c', PANDAS, path]);
+    const theirs = await timed(flags.python, ['-c', script, path]);
     pandas.push(theirs);
     for (const ours of [first, later]) checkSame(ours.at(-1) as Run, theirs);
   }
@@ -139,8 +164,8 @@ async function measure({ label, rows, format, runs: count, withPandas }: Subject
   ];
 }
 
-const absent = `${flags.python} has no pandas and openpyxl, so their columns are empty; see --python.`;
-console.log(`${withPandas ? `pandas ${String(peer.stdout).trim()}; × is its time over Askwell's.` : absent}\n`);
+const absent = `${flags.python} lacks pandas, pyarrow or openpyxl, so the pandas columns are empty; see --python.`;
+console.log(`${hasPandas ? `pandas ${String(peer.stdout).trim()}; × is its time over Askwell's.` : absent}\n`);
 printHeader(
   'File',
   'First answer',
@@ -152,10 +177,6 @@ printHeader(
   'Runs',
 );
 for (const subject of SUBJECTS) {
-  const folder = mkdtempSync(join(tmpdir(), 'askwell-bench-'));
-  try {
-    printRow(...(await measure(subject, folder)));
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  if (new RegExp(flags.only, 'i').test(subject.label) && (flags.huge || !subject.isHuge))
+    printRow(...(await measure(subject)));
 }
