@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-const { hasCache, saveCache } = require('./run-bundle.cjs').runBundle('cli');
+const { lacksCache, saveCache } = require('./run-bundle.cjs').runBundle('cli');
 
-// On a Node that the build did not see, the first question leaves its compiled code for the later ones.
-if (!hasCache && process.argv.includes('ask')) process.once('exit', (status) => status || saveCache());
+// The first use of a feature, or of another Node than the build's, leaves its compiled code for later runs.
+process.once('exit', () => lacksCache() && saveCache());

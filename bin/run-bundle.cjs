@@ -53,7 +53,11 @@ function runBundle(name) {
     const draft = `${cache}.${process.pid}`;
     try {
       accessSync(dirname(cache), constants.W_OK);
-      for (const [id, { script }] of loaded) compiled.set(id, script.createCachedData());
+      for (const [id, { script }] of loaded) {
+        const code = script.createCachedData();
+        // V8 drops code that has lain idle, so a server may hold less than it started with.
+        if (!isCached(script) || code.length > compiled.get(id).length) compiled.set(id, code);
+      }
       writeFileSync(draft, pack(version, compiled));
       renameSync(draft, cache);
     } catch {
@@ -63,7 +67,12 @@ function runBundle(name) {
   }
 
   load('./main.js');
-  return { hasCache: compiled.size > 0, saveCache };
+  return { lacksCache: () => [...loaded.values()].some(({ script }) => !isCached(script)), saveCache };
+}
+
+/** @param {Script} script */
+function isCached(script) {
+  return script.cachedDataRejected === false;
 }
 
 /**

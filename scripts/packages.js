@@ -10,8 +10,10 @@ export const INSTALLED = Object.keys({
   ...manifest.peerDependencies,
 });
 
-/** Every command needs zod, which loads far sooner from the bundle. */
-export const OUTSIDE_COMMAND = INSTALLED.filter((name) => name !== 'zod');
+/** These load far sooner from the command's bundle, and a user waits for them at every start. */
+const ALSO_BUNDLED = ['zod', '@modelcontextprotocol/server'];
+
+export const OUTSIDE_COMMAND = INSTALLED.filter((name) => !ALSO_BUNDLED.includes(name));
 
 /** Large and rarely used, so each has a file of its own in dist/, which no other command pays to read. */
 export const APART = Object.keys(manifest.devDependencies).filter((name) =>
