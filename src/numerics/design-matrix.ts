@@ -1,3 +1,5 @@
+import { SparseRows } from './sparse-rows.ts';
+
 /** One value for each row, all of them finite. */
 export type NumberColumn = Float64Array | Float32Array | Int32Array | Uint8Array;
 
@@ -27,6 +29,10 @@ export const COLLINEAR = 1e-11;
 /** Rows at a time, so that a block of every column stays in the processor's cache. */
 const BLOCK = 256;
 
+/** Going by each row's entries pays where at most this share of the cells is filled. It takes a copy of them. */
+const MOST_FILLED = 0.4;
+const MAX_ENTRIES = 6_000_000;
+
 /** The fitted value of each row; for a logistic model, its log-odds. */
 export function linearPredictor(model: LinearModel, columns: NumberColumn[], rows: number): Float64Array {
   const fitted = new Float64Array(rows).fill(model.intercept);
@@ -47,6 +53,12 @@ export function centreAndScale(column: NumberColumn, weights: Float64Array, tota
   for (let row = 0; row < weights.length; row++)
     squares += (weights[row] as number) * ((column[row] as number) - centre) ** 2;
   return [centre, Math.sqrt(squares / total)];
+}
+
+function filledRows(column: NumberColumn, rows: number): number {
+  let filled = 0;
+  for (let row = 0; row < rows; row++) if (column[row] !== 0) filled++;
+  return filled;
 }
 
 /** Adds the products of two columns of a block with four others: eight sums for six reads. */
@@ -82,8 +94,9 @@ function addTile(block: Float64Array, sums: Float64Array, width: number, i: numb
 }
 
 /**
- * An intercept, then the columns centred and scaled, without a copy of them. Standardising keeps the normal equations
- * well conditioned when a column is a year or a timestamp. Vectors of `size` have the intercept first.
+ * An intercept, then the columns centred and scaled. Standardising keeps the normal equations well conditioned when a
+ * column is a year or a timestamp. Where most cells are zero, as with categories, the columns of zeros stay uncentred
+ * and their zeros are skipped. Vectors of `size` have the intercept first.
  */
 export class DesignMatrix {
   readonly size: number;
@@ -92,6 +105,7 @@ export class DesignMatrix {
   private readonly centres: number[];
   /** One over the standard deviation, or zero. */
   private readonly factors: number[];
+  private readonly sparse?: SparseRows;
 
   constructor(
     private readonly columns: NumberColumn[],
@@ -104,10 +118,26 @@ export class DesignMatrix {
     const moments = columns.map((column) => centreAndScale(column, this.weights, this.totalWeight));
     this.centres = moments.map(([centre]) => centre);
     this.factors = moments.map(([, scale]) => (scale > 0 ? 1 / scale : 0));
+    // A mean within a deviation of zero costs no digits when it is left in.
+    const isNearZero = moments.map(([centre, scale]) => Math.abs(centre) <= scale);
+    const entries = columns.reduce(
+      (sum, column, index) => sum + (isNearZero[index] ? filledRows(column, rows) : rows),
+      rows,
+    );
+    if (entries > Math.min(MAX_ENTRIES, MOST_FILLED * rows * this.size)) return;
+    this.centres = this.centres.map((centre, index) => (isNearZero[index] ? 0 : centre));
+    this.sparse = new SparseRows(columns, rows, this.centres, this.factors);
   }
 
   /** The lower triangle of X'WX, with `ridge` on the diagonal of the slopes. */
   gram(weights: Float64Array, ridge: number): Float64Array {
+    const { size } = this;
+    const gram = this.sparse?.gram(weights, size) ?? this.denseGram(weights);
+    for (let i = 1; i < size; i++) if (this.factors[i - 1]) (gram[i * size + i] as number) += ridge;
+    return gram;
+  }
+
+  private denseGram(weights: Float64Array): Float64Array {
     const { size, rows, columns } = this;
     const width = 4 * Math.ceil(size / 4);
     const [block, sums] = [new Float64Array(width * BLOCK), new Float64Array(width * width)];
@@ -126,15 +156,13 @@ export class DesignMatrix {
       for (let i = 0; i < size; i += 2) for (let j = 0; j <= i; j += 4) addTile(block, sums, width, i, j);
     }
     const gram = new Float64Array(size * size);
-    for (let i = 0; i < size; i++) {
-      gram.set(sums.subarray(i * width, i * width + i + 1), i * size);
-      if (this.factors[i - 1]) (gram[i * size + i] as number) += ridge;
-    }
+    for (let i = 0; i < size; i++) gram.set(sums.subarray(i * width, i * width + i + 1), i * size);
     return gram;
   }
 
   /** Xb. */
   times(b: Float64Array): Float64Array {
+    if (this.sparse) return this.sparse.times(b);
     const product = new Float64Array(this.rows).fill(b[0] as number);
     this.columns.forEach((column, index) => {
       const [centre, slope] = [
@@ -150,12 +178,17 @@ export class DesignMatrix {
 
   /** X'r less the ridge's pull on `b`: the direction in which the penalised fit improves. */
   gradient(residuals: Float64Array, b: Float64Array, ridge: number): Float64Array {
+    const sums = this.sparse?.against(residuals, this.size) ?? this.denseAgainst(residuals);
+    return sums.map((sum, index) => (index ? sum - ridge * (b[index] as number) : sum));
+  }
+
+  private denseAgainst(residuals: Float64Array): Float64Array {
     const slopes = this.columns.map((column, index) => {
       const centre = this.centres[index] as number;
       let sum = 0;
       for (let row = 0; row < residuals.length; row++)
         sum += (residuals[row] as number) * ((column[row] as number) - centre);
-      return sum * (this.factors[index] as number) - ridge * (b[index + 1] as number);
+      return sum * (this.factors[index] as number);
     });
     return Float64Array.from([residuals.reduce((sum, residual) => sum + residual, 0), ...slopes]);
   }

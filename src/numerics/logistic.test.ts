@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { fitLeastSquares } from './least-squares.ts';
 import { fitLogistic } from './logistic.ts';
+import { hashPair } from './seeded.ts';
 
 const of = (...values) => Float64Array.from(values);
 
@@ -22,4 +23,27 @@ it('counts a weight as that many rows, and skips constant and collinear columns'
   expect(weighted.collinear).toEqual([1, 2]);
   expect(weighted.coefficients[0]).toBeCloseTo(repeated.coefficients[0], 12);
   expect(weighted.standardErrors[0]).toBeCloseTo(repeated.standardErrors[0], 12);
+});
+
+it.each([
+  [fitLeastSquares, 0],
+  [fitLogistic, 0],
+  [fitLogistic, 3],
+])('fits columns of mostly zeros as it does the same columns shifted off zero', (regress, ridge) => {
+  const rows = (value) => Float64Array.from({ length: 60_000 }, (_, row) => value(row));
+  const level = (row) => hashPair(1, row) % 12;
+  const sparse = [
+    rows((row) => 2000 + (hashPair(2, row) % 25)),
+    ...Array.from({ length: 12 }, (_, own) => rows((row) => Number(level(row) === own))),
+    rows(() => 0),
+  ];
+  const target = rows((row) => Number(hashPair(3, row) % 30 < 5 + level(row)));
+  const options = { ridge, weights: rows((row) => 1 + (row % 3)) };
+  const shifted = sparse.map((column) => column.map((value) => value + 5));
+  const [found, wanted] = [sparse, shifted].map((columns) => regress(columns, target, options));
+  const near = (values) => [...values].map((value) => expect.closeTo(value, 9));
+  expect(found.collinear).toEqual(ridge ? [13] : [12, 13]);
+  expect([...found.coefficients]).toEqual(near(wanted.coefficients));
+  expect([...found.standardErrors]).toEqual(near(wanted.standardErrors));
+  expect(found.intercept).toBeCloseTo(wanted.intercept + 5 * wanted.coefficients.reduce((sum, one) => sum + one), 8);
 });
