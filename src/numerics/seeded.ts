@@ -12,6 +12,14 @@ export function indexesUpTo(count: number): Int32Array {
   return indexes;
 }
 
+/** As `filter`, which on a typed array is several times slower. */
+export function rowsWhere(rows: Int32Array, isWanted: (row: number) => boolean): Int32Array {
+  const wanted = new Int32Array(rows.length);
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) if (isWanted(rows[at] as number)) wanted[count++] = rows[at] as number;
+  return wanted.slice(0, count);
+}
+
 /** At most `count` of the items, in a random order that the seed fixes. */
 export function drawn(items: Int32Array, count: number, seed: number): Int32Array {
   const order = items.slice();

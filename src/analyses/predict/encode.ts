@@ -21,9 +21,9 @@ export function codedOf(vector: Vector): { codes: Int32Array; labels: string[] }
   if ('codes' in vector) return vector;
   const known = new Map<number, number>();
   const codes = new Int32Array(vector.values.length);
-  for (const [row, value] of vector.values.entries()) {
-    if (Number.isFinite(value) && !known.has(value)) known.set(value, known.size);
-    codes[row] = known.get(value) ?? -1;
+  for (let row = 0; row < codes.length; row++) {
+    const value = vector.values[row] as number;
+    codes[row] = known.get(value) ?? (Number.isFinite(value) ? known.set(value, known.size).size - 1 : -1);
   }
   const label = (value: number): string => String(vector.type === 'boolean' ? value === 1 : value);
   return { codes, labels: [...known.keys()].map(label) };
@@ -31,7 +31,8 @@ export function codedOf(vector: Vector): { codes: Int32Array; labels: string[] }
 
 export function countCodes({ codes, labels }: { codes: Int32Array; labels: string[] }): Int32Array {
   const counts = new Int32Array(labels.length);
-  for (const code of codes) if (code >= 0) (counts[code] as number)++;
+  for (let row = 0; row < codes.length; row++)
+    if ((codes[row] as number) >= 0) (counts[codes[row] as number] as number)++;
   return counts;
 }
 

@@ -1,6 +1,6 @@
 import { type Examples, pickFeatures } from '../../numerics/learning/examples.ts';
 import { loneSkills } from '../../numerics/learning/lone-skill.ts';
-import { drawn } from '../../numerics/seeded.ts';
+import { drawn, rowsWhere } from '../../numerics/seeded.ts';
 import { pickValues } from '../../numerics/trees/boost.ts';
 import { featureGroups, type Input } from './encode.ts';
 
@@ -42,7 +42,8 @@ export function findLeaks(examples: Examples, rows: Int32Array, inputs: Input[],
 
 /** Enough rows to hold some hundreds of a rare event. */
 function sampleOf({ objective, target }: Examples, rows: Int32Array): Int32Array {
-  const events = 'classes' in objective && objective.classes === 2 ? rows.filter((row) => target[row]).length : 0;
+  const events =
+    'classes' in objective && objective.classes === 2 ? rowsWhere(rows, (row) => target[row] !== 0).length : 0;
   const rarity = events ? rows.length / Math.min(events, rows.length - events) : 1;
   return drawn(rows, Math.max(SAMPLE_ROWS, Math.ceil(200 * rarity)), 0);
 }

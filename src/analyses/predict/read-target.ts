@@ -1,6 +1,6 @@
 import type { Vector } from '../../data/vectors.ts';
 import { spreadOf } from '../../numerics/learning/examples.ts';
-import { indexesUpTo } from '../../numerics/seeded.ts';
+import { indexesUpTo, rowsWhere } from '../../numerics/seeded.ts';
 import { pickValues } from '../../numerics/trees/boost.ts';
 import type { Objective } from '../../numerics/trees/objective.ts';
 import type { Scalar } from '../../protocol/catalog.ts';
@@ -52,7 +52,7 @@ function hasThree(numbers: Float64Array | undefined): boolean {
 }
 
 function presentRows(values: Float64Array): Pick<Target, 'rows' | 'values'> {
-  const rows = indexesUpTo(values.length).filter((row) => !Number.isNaN(values[row]));
+  const rows = rowsWhere(indexesUpTo(values.length), (row) => !Number.isNaN(values[row]));
   return { rows, values: pickValues(values, rows) };
 }
 

@@ -1,5 +1,5 @@
 import type { Examples } from '../../numerics/learning/examples.ts';
-import { indexesUpTo } from '../../numerics/seeded.ts';
+import { indexesUpTo, rowsWhere } from '../../numerics/seeded.ts';
 import type { BoostSettings } from '../../numerics/trees/boost.ts';
 import { outputCount } from '../../numerics/trees/objective.ts';
 
@@ -43,8 +43,8 @@ export function planTraining(examples: Examples, places: Int32Array, seed: numbe
   const checkParts = tunesAll ? 4 : isLarge ? 13 : 7;
 
   const divide = (rows: Int32Array, parts: number, part: number): [Int32Array, Int32Array] => [
-    rows.filter((row) => (places[row] as number) % parts === part),
-    rows.filter((row) => (places[row] as number) % parts !== part),
+    rowsWhere(rows, (row) => (places[row] as number) % parts === part),
+    rowsWhere(rows, (row) => (places[row] as number) % parts !== part),
   ];
   const folds = Array.from({ length: testsAll ? testParts : 1 }, (_, fold): Fold => {
     const [test, rest] = divide(indexesUpTo(rowCount), testParts, fold);

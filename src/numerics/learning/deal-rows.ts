@@ -1,4 +1,4 @@
-import { drawn, hashPair, indexesUpTo } from '../seeded.ts';
+import { drawn, hashPair, indexesUpTo, rowsWhere } from '../seeded.ts';
 import { featureBins } from '../trees/bins.ts';
 import type { Examples } from './examples.ts';
 
@@ -33,7 +33,7 @@ export function dealRows(examples: Examples, entities: Float64Array | undefined,
     else if (!Number.isNaN(entity)) leaders[leaderOf(row)] = leaderOf(firstOf.get(entity) as number);
   });
 
-  const heads = indexesUpTo(rowCount).filter((row) => leaders[row] === row);
+  const heads = rowsWhere(indexesUpTo(rowCount), (row) => leaders[row] === row);
   const classOf = (row: number): number => ('classes' in objective ? (target[row] as number) : 0);
   const nextPlace = new Int32Array(1 + ('classes' in objective ? objective.classes : 1));
   for (const row of heads) (nextPlace[classOf(row) + 1] as number)++;
@@ -49,21 +49,37 @@ function leadersOfCopies(examples: Examples): Int32Array {
   const { rowCount, target, objective } = examples;
   const keys = rowKeys(examples);
   const leaders = indexesUpTo(rowCount);
-  const firstOf = new Map<number, number>();
+  const firsts = firstsOf(keys);
   const disagrees = new Uint8Array(rowCount);
+  let repeats = 0;
   for (let row = 0; row < rowCount; row++) {
-    const first = firstOf.get(keys[row] as number);
-    if (first === undefined) firstOf.set(keys[row] as number, row);
-    else if (target[first] === target[row]) leaders[row] = first;
+    const first = firsts[row] as number;
+    if (first === row) continue;
+    repeats++;
+    if (target[first] === target[row]) leaders[row] = first;
     else disagrees[first] = 1;
   }
-  if (firstOf.size === rowCount) return leaders;
+  if (!repeats) return leaders;
   const expected = expectedRepeats(examples);
   // Few tables repeat a measured amount by chance, but a class is one of few.
   const sameTarget = 'classes' in objective ? 1 : 1 / new Set(target).size;
   return leaders.map((leader, row) =>
     !disagrees[leader] && (expected[row] as number) * sameTarget < BY_CHANCE ? leader : row,
   );
+}
+
+/** For each hash, where it first occurs. They need no further hashing, so a plain table is far quicker than a Map. */
+function firstsOf(keys: Float64Array): Int32Array {
+  const mask = 2 ** (33 - Math.clz32(keys.length)) - 1;
+  const slots = new Int32Array(mask + 1).fill(-1);
+  const firsts = new Int32Array(keys.length);
+  for (let row = 0; row < keys.length; row++) {
+    let slot = ((keys[row] as number) / 2 ** 21) & mask;
+    while (slots[slot] !== -1 && keys[slots[slot] as number] !== keys[row]) slot = (slot + 1) & mask;
+    if (slots[slot] === -1) slots[slot] = row;
+    firsts[row] = slots[slot] as number;
+  }
+  return firsts;
 }
 
 /** A 53-bit hash of each row's features. */
