@@ -9,6 +9,10 @@ const PROBE_CELL = 24;
 const MAX_PROBES = 200;
 /** Unicode promises never to assign this, so it draws as a font's "missing" box. */
 const NO_SUCH_CHARACTER = '\u{10FFFD}';
+const SYSTEM_FONTS: Fonts = { loadSystemFonts: true };
+
+/** A probe searches every font, which takes longer than the picture. Only successes are kept, as a user may add a font. */
+const drawnBySystem = new Set<string>();
 
 /** One letter from each stretch of Unicode that the picture's text uses. */
 function sampleLetters(svg: string): string[] {
@@ -22,8 +26,12 @@ function sampleLetters(svg: string): string[] {
 
 /** The renderer reports no missing glyph, so each letter is drawn alone and compared with one that cannot exist. */
 function undrawableLetter(svg: string, font: Fonts): string | undefined {
-  const letters = sampleLetters(svg);
   const family = svg.match(/font-family="[^"]*"/)?.[0] ?? '';
+  const drawn = font === SYSTEM_FONTS ? drawnBySystem : new Set<string>();
+  // A font that has one ASCII letter has them all.
+  const keyOf = (letter: string): string => family + (letter <= 'z' ? 'a' : letter);
+  const letters = sampleLetters(svg).filter((letter) => !drawn.has(keyOf(letter)));
+  if (!letters.length) return undefined;
   const cells = [NO_SUCH_CHARACTER, ...letters].map(
     (letter, line) => `<text y="${line * PROBE_CELL + 17}" font-size="14" ${family}>${letter}</text>`,
   );
@@ -31,11 +39,13 @@ function undrawableLetter(svg: string, font: Fonts): string | undefined {
   const { pixels } = new Resvg(probe, { font, logLevel: 'off' }).render();
   const bytes = PROBE_CELL * PROBE_CELL * 4;
   const cell = (line: number): Buffer => pixels.subarray(line * bytes, (line + 1) * bytes);
-  return letters.find((_, index) => cell(index + 1).equals(cell(0)) || !cell(index + 1).some(Boolean));
+  const missing = letters.find((_, index) => cell(index + 1).equals(cell(0)) || !cell(index + 1).some(Boolean));
+  if (!missing) for (const letter of letters) drawn.add(keyOf(letter));
+  return missing;
 }
 
 /** SVG as PNG, in the system's fonts. Refuses to write a picture whose labels would be blanks or boxes. */
-export function rasterize(svg: string, font: Fonts = { loadSystemFonts: true }): Uint8Array {
+export function rasterize(svg: string, font: Fonts = SYSTEM_FONTS): Uint8Array {
   const letter = undrawableLetter(svg, font);
   if (letter) {
     throw new Problem({

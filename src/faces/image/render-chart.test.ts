@@ -36,4 +36,13 @@ describe('renderChart', () => {
     const svg = await svgOf(bars([{ name: '华南', size: 2 }]));
     expect(() => rasterize(svg, { loadSystemFonts: false })).toThrow(/No installed font/);
   });
+
+  it('still refuses a letter after others were drawn, and each time', async () => {
+    const plain = await svgOf(bars([{ name: 'North', size: 2 }]));
+    expect(rasterize(plain)).toEqual(rasterize(plain));
+    expect(() => rasterize(plain, { loadSystemFonts: false })).toThrow(/No installed font/);
+    // Tangut Components, which no usual font has.
+    const rare = plain.replace('>North<', '>North \u{18AF0}<');
+    for (const svg of [rare, rare]) expect(() => rasterize(svg)).toThrow(/No installed font/);
+  });
 });
