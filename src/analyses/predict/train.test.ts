@@ -67,3 +67,16 @@ test('no row is tested by a model that it helped to fit or choose, and the whole
   );
   expect(together).toEqual(alone);
 });
+
+test('the threads of a training that was stopped or is over serve the next one', async () => {
+  const job = jobFor({ scale: 1 }, signal);
+  const stop = new AbortController();
+  const stopped = withPool(
+    2,
+    (pool) => boostOn(pool, jobFor({ scale: 1 }, signal, 1e9), 1, () => stop.abort(new Error('Stopped'))),
+    stop.signal,
+  );
+  await expect(stopped).rejects.toThrow('Stopped');
+  const pair = () => Promise.all([2, 2].map((threads) => withPool(threads, (pool) => boostOn(pool, job, threads))));
+  expect([...(await pair()), ...(await pair())]).toEqual(Array(4).fill(boost(job)));
+});

@@ -1,7 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
-import { packageRoot } from '../../config/package-root.ts';
+import type { Worker } from 'node:worker_threads';
+import { spareWorker, takeWorker } from './spare-workers.ts';
 import type { Reply, TASKS } from './tasks.ts';
 
 type Tasks = typeof TASKS;
@@ -20,7 +19,7 @@ const FIRST_WORKERS = 2;
 export class WorkerPool {
   private readonly workers = new Map<Worker, Job | undefined>();
   private readonly waiting: Job[] = [];
-  private ended: { reason: unknown } | undefined;
+  private ended: { reason: unknown; closing: Promise<void> } | undefined;
   private readonly stop = (): void => void this.close(this.signal?.reason);
 
   constructor(
@@ -45,17 +44,25 @@ export class WorkerPool {
     });
   }
 
-  async close(reason: unknown = new Error('Training has ended.')): Promise<void> {
-    this.ended ??= { reason };
+  close(reason: unknown = new Error('Training has ended.')): Promise<void> {
+    this.ended ??= { reason, closing: this.release(reason) };
+    return this.ended.closing;
+  }
+
+  private async release(reason: unknown): Promise<void> {
     this.signal?.removeEventListener('abort', this.stop);
     for (const job of [...this.workers.values(), ...this.waiting.splice(0)]) job?.reject(reason);
-    await Promise.all([...this.workers.keys()].map((worker) => worker.terminate()));
+    await Promise.all([...this.workers].map(([worker, job]) => (job ? worker.terminate() : spareWorker(worker))));
   }
 
   private start(): Worker {
-    const worker = new Worker(join(packageRoot, 'dist', 'training.worker.cjs'), { execArgv: [] });
+    const worker = takeWorker();
     // A thread that failed would leave the rest of its team waiting for it.
-    worker.on('error', (error) => void this.close(error));
+    worker.on('error', (error) => {
+      this.workers.get(worker)?.reject(error);
+      this.workers.delete(worker);
+      void this.close(error);
+    });
     worker.on('message', (reply: Reply) => {
       const job = this.workers.get(worker);
       if ('share' in reply) return job?.onShare?.(reply.share);
