@@ -3,6 +3,7 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { CHART_TYPES } from '../../protocol/chart.ts';
 import { fitChart } from '../../protocol/chart-theme.ts';
 import { buildChart } from './build-chart.ts';
+import { chartSvg, chartSvgs } from './chart-svg.ts';
 import { drawn } from './chart-testing.ts';
 
 const column = (name) => ({ kind: 'column', table: 't', column: name });
@@ -31,12 +32,15 @@ const [shop, kind, sales] = [dimension('Shop'), dimension('Kind'), measure('Sale
 const times = (count, row) => Array.from({ length: count }, (_, i) => row(i));
 const crossed = times(6, (i) => [`Shop ${i >> 1}`, `Kind ${i % 2}`, i + 1]);
 
-/** Every chart that a test builds must also draw with no warning, at its own size and on a phone. */
+/** Every chart that a test builds must also draw with no warning, at its own size and on a phone, resized or not. */
 async function chart(fields, rows, request, language = 'en') {
   const { chart, notes } = buildChart({ fields, rows, request, language });
   if (!chart) return { notes };
   const { svg, warnings } = await drawn(chart.spec);
   expect([...warnings, ...(await drawn(fitChart(chart.spec, 360))).warnings]).toEqual([]);
+  const [wide, narrow] = [860, 360].map((width) => fitChart(chart.spec, width));
+  const withoutIds = (drawing) => drawing.replace(/(clip|gradient_)\d+/g, '');
+  expect(withoutIds((await chartSvgs(wide, narrow))[1])).toBe(withoutIds(await chartSvg(narrow)));
   const { mark, encoding, data, resolve } = chart.spec;
   const cells = (channel) => data.values.map((row) => row[encoding[channel].field]);
   return { mark: mark.type, encoding, resolve, cells, svg, notes, columns: chart.columns };

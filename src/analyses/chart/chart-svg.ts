@@ -1,9 +1,11 @@
-import type { Loader } from 'vega';
+import { isDeepStrictEqual } from 'node:util';
+import type { Loader, View } from 'vega';
 import type { Config, TopLevelSpec } from 'vega-lite';
 import { chartConfig, withCellLabels } from '../../protocol/chart-theme.ts';
 import { Problem } from '../../protocol/problem.ts';
 import { textWidth } from './text-width.ts';
 
+type Spec = Record<string, unknown>;
 type TextItem = { fontSize?: number; fontWeight?: string | number };
 type TextMetrics = { width(item: TextItem, text: unknown): number };
 
@@ -22,7 +24,7 @@ const NO_LOADING: Loader = {
   file: async () => refuseAddress(),
 };
 
-export async function chartSvg(spec: Record<string, unknown>): Promise<string> {
+async function viewOf(spec: Spec): Promise<View> {
   const [vega, { compile }] = await Promise.all([import('vega'), import('vega-lite')]);
   // With no canvas, Vega takes every character to be equally wide, which cuts Latin labels short and overlaps Chinese.
   const { textMetrics } = vega as unknown as { textMetrics: TextMetrics };
@@ -34,10 +36,26 @@ export async function chartSvg(spec: Record<string, unknown>): Promise<string> {
   const config = { ...theme, font, background: 'white', padding: 16 } as Config;
   const compiled = compile(withCellLabels(spec) as unknown as TopLevelSpec, { config }).spec;
   if (compiled.data?.some((source) => 'url' in source)) refuseAddress();
-  const view = new vega.View(vega.parse(compiled), { renderer: 'none', loader: NO_LOADING });
+  return new vega.View(vega.parse(compiled), { renderer: 'none', loader: NO_LOADING });
+}
+
+/** A chart as `fitChart` gives it for several widths. Resizing a view takes a fraction of the time of compiling one. */
+export async function chartSvgs(spec: Spec, ...refitted: Spec[]): Promise<string[]> {
+  const view = await viewOf(spec);
   try {
-    return await view.toSVG();
+    const svgs = [await view.toSVG()];
+    // A view keeps the ids of its clips and gradients, which two drawings on a page must not share.
+    const canResize = spec.autosize && !svgs[0]?.includes('<defs');
+    for (const other of refitted) {
+      const differsInWidthAlone = canResize && isDeepStrictEqual({ ...other, width: spec.width }, spec);
+      svgs.push(await (differsInWidthAlone ? view.width(Number(other.width)).toSVG() : chartSvg(other)));
+    }
+    return svgs;
   } finally {
     view.finalize();
   }
+}
+
+export async function chartSvg(spec: Spec): Promise<string> {
+  return (await chartSvgs(spec))[0] as string;
 }

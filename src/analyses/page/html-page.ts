@@ -1,11 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
 import { html, raw } from 'hono/html';
 import type { HtmlEscapedString } from 'hono/utils/html';
 import type { ChartArtifact } from '../../protocol/answer.ts';
 import { fitChart } from '../../protocol/chart-theme.ts';
 import type { Language } from '../../protocol/language.ts';
-import { chartSvg } from '../chart/chart-svg.ts';
+import { chartSvgs } from '../chart/chart-svg.ts';
 
 export type Html = HtmlEscapedString | Promise<HtmlEscapedString>;
+
+const PHONE_WIDTH = 360;
+/** A chart up to this wide can still be read when a phone shrinks it. */
+const SHRINKS_WELL = 420;
 
 const STYLE = `
 body { margin: 0 auto; padding: 40px 24px; max-width: 1040px; color: #1f2733; background: #fff; overflow-wrap: anywhere;
@@ -23,7 +28,8 @@ table { width: 100%; border-collapse: collapse; font-size: 13.5px; font-variant-
 th, td { padding: 5px 10px; border-bottom: 1px solid #e9ecf1; text-align: left; } th { color: #566070; }
 .number { text-align: right; } td.number { white-space: nowrap; }
 blockquote { margin: 8px 0; padding-left: 14px; border-left: 3px solid #e9ecf1; } .warning { color: #8a4b00; }
-summary { cursor: pointer; color: #566070; } pre { padding: 16px; border-radius: 8px; background: #f3f5f9; font-size: 12.5px; overflow-x: auto; }`;
+summary { cursor: pointer; color: #566070; } pre { padding: 16px; border-radius: 8px; background: #f3f5f9; font-size: 12.5px; overflow-x: auto; }
+@media screen and (max-width: 640px) { body { padding: 24px 15px; } .wide { display: none; } .narrow { display: block; } }`;
 
 /** One file that runs no script and loads nothing. */
 export async function htmlPage(title: string, body: Html, language: Language): Promise<string> {
@@ -44,6 +50,11 @@ export function htmlTable(heads: { text: string; isNumber: boolean }[], rows: st
   return html`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${lines}</tbody></table></div>`;
 }
 
-export async function htmlChart({ spec }: ChartArtifact, width = 490): Promise<HtmlEscapedString> {
-  return html`<div>${raw(await chartSvg(fitChart(spec, width)))}</div>`;
+/** With no script to fit it to the screen, a wide chart is also drawn for a phone, and `htmlPage` shows one of the two. */
+export async function htmlChart({ spec }: ChartArtifact, width = 490, forPhones = true): Promise<HtmlEscapedString> {
+  const fitted = fitChart(spec, width);
+  const needsNarrow = forPhones && !isDeepStrictEqual(fitted, fitChart(spec, SHRINKS_WELL));
+  const [wide, narrow] = await chartSvgs(fitted, ...(needsNarrow ? [fitChart(spec, PHONE_WIDTH)] : []));
+  if (!narrow) return html`<div>${raw(wide)}</div>`;
+  return html`<div class="wide">${raw(wide)}</div><div class="narrow" hidden>${raw(narrow)}</div>`;
 }

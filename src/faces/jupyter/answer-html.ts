@@ -15,6 +15,7 @@ export async function answerHtml(answer: Answer): Promise<{ above: string; below
     .map((one) => (one.kind === 'table' ? firstRows(one, SIDE_TABLE_ROWS) : one));
   const parts = partsOf({ ...answer, artifacts }, hasChinese(answer.text) ? 'zh' : 'en');
   const tableAt = Math.max(parts.findLastIndex(({ kind }) => kind === 'chart') + 1, 1);
-  const write = async (some: Part[]): Promise<string> => String(await html`${some.map(partHtml)}`);
+  const write = async (some: Part[]): Promise<string> =>
+    String(await html`${some.map((part) => partHtml(part, false))}`);
   return { above: await write(parts.slice(0, tableAt)), below: await write(parts.slice(tableAt)) };
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { html, raw } from 'hono/html';
 import { Marked } from 'marked';
 import { type Html, htmlChart, htmlPage, htmlTable } from '../../analyses/page/html-page.ts';
@@ -19,22 +20,26 @@ const marked = new Marked({
   },
 });
 
-export function htmlReport({ title, language, about, notes, sections }: Report): Promise<string> {
-  const body = sections.map(
-    ({ heading, answer }) => html`<h2>${heading}</h2>\n${partsOf(answer, language).map(partHtml)}\n`,
-  );
+export async function htmlReport({ title, language, about, notes, sections }: Report): Promise<string> {
+  const body: Html[] = [];
+  for (const { heading, answer } of sections) {
+    // In turn, so that one chart's view is in memory at a time, and a server hears other requests between them.
+    await setImmediate();
+    body.push(await html`<h2>${heading}</h2>\n${partsOf(answer, language).map((part) => partHtml(part, true))}\n`);
+  }
   const warnings = notes.map((note) => html`<p class="warning">${note}</p>`);
   return htmlPage(title, html`<p class="quiet">${about}</p>${warnings}\n${body}`, language);
 }
 
-export function partHtml(part: Part): Html {
+/** `isInPage` says that the style of `htmlPage` applies. */
+export function partHtml(part: Part, isInPage: boolean): Html {
   switch (part.kind) {
     case 'markdown':
       return raw(marked.parse(part.text, { async: false }));
     case 'table':
       return htmlTable(part.heads, part.rows);
     case 'chart':
-      return htmlChart(part, CHART_WIDTH);
+      return htmlChart(part, CHART_WIDTH, isInPage);
     case 'code':
       return html`<details><summary>${part.label}</summary><pre>${part.text}</pre></details>`;
     case 'file':

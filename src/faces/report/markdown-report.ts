@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { marked } from 'marked';
 import { chartSvg } from '../../analyses/chart/chart-svg.ts';
 import { fitChart } from '../../protocol/chart-theme.ts';
@@ -9,6 +10,8 @@ const CHART_WIDTH = 720;
 export async function markdownReport({ title, language, about, notes, sections }: Report): Promise<string> {
   const blocks = [`# ${escapeMarkdown(title)}`, ...[about, ...notes].map(escapeMarkdown)];
   for (const { heading, answer } of sections) {
+    // Lets a server hear other requests.
+    await setImmediate();
     blocks.push(`## ${escapeMarkdown(heading)}`);
     for (const part of partsOf(answer, language)) blocks.push(await partMarkdown(part));
   }
