@@ -35,9 +35,14 @@ export function report(label: string, times: number[], target?: number): void {
   printRow(label, shown(median), shown(slow), times.length, verdict);
 }
 
+const scratches: string[] = [];
+process.on('exit', () => {
+  for (const folder of scratches) rmSync(folder, { recursive: true, force: true });
+});
+
 /** A folder that is removed when the process ends. */
 export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'askwell-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  scratches.push(folder);
   return folder;
 }

@@ -24,7 +24,7 @@ export type Client = {
 
 const PATIENCE_MS = 120_000;
 
-const rowsIn = (csv: Buffer): number => String(csv).trimEnd().split('\n').length - 1;
+export const rowsIn = (csv: Buffer): number => String(csv).trimEnd().split('\n').length - 1;
 
 export async function commandLine(): Promise<Client> {
   const folder = scratchFolder();
@@ -115,32 +115,43 @@ export async function browser(): Promise<Client> {
   };
 }
 
-export async function python(interpreter: string): Promise<Client> {
-  const env = {
-    ...process.env,
-    PYTHONPATH: resolve('jupyterlab'),
-    ASKWELL_COMMAND: resolve('bin/askwell.js'),
-    ASKWELL_HOME: join(scratchFolder(), 'home'),
-  };
-  const child = spawn(interpreter, ['-B', 'bench/interfaces/ask.py'], { env, stdio: ['pipe', 'pipe', 'inherit'] });
+/** A Python program that answers each line of JSON with another. */
+export function pythonProgram<Reply>(
+  interpreter: string,
+  script: string,
+  env = process.env,
+): { send(request: object): Promise<Reply>; close(): Promise<unknown> } {
+  const child = spawn(interpreter, ['-B', script], { env, stdio: ['pipe', 'pipe', 'inherit'] });
   const ended = once(child, 'exit');
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  let data = '';
-  async function ask(question: string): Promise<{ text: string; rows: number }> {
-    child.stdin.write(`${JSON.stringify({ question, path: data })}\n`);
-    const { value, done } = await lines.next();
-    if (done) throw new Error(`Python gave no answer to: ${question}`);
-    return JSON.parse(value);
-  }
   return {
-    async open(path) {
-      data = path;
+    async send(request) {
+      child.stdin.write(`${JSON.stringify(request)}\n`);
+      const { value, done } = await lines.next();
+      if (done) throw new Error(`${script} gave no answer to ${JSON.stringify(request)}`);
+      return JSON.parse(value);
     },
-    ask: async (question) => (await ask(question)).text,
-    take: async (question) => (await ask(question)).rows,
     close() {
       child.stdin.end();
       return ended;
     },
+  };
+}
+
+export async function python(interpreter: string): Promise<Client> {
+  const { send, close } = pythonProgram<{ text: string; rows: number }>(interpreter, 'bench/interfaces/ask.py', {
+    ...process.env,
+    PYTHONPATH: resolve('jupyterlab'),
+    ASKWELL_COMMAND: resolve('bin/askwell.js'),
+    ASKWELL_HOME: join(scratchFolder(), 'home'),
+  });
+  let data = '';
+  return {
+    async open(path) {
+      data = path;
+    },
+    ask: async (question) => (await send({ question, path: data })).text,
+    take: async (question) => (await send({ question, path: data })).rows,
+    close,
   };
 }
