@@ -22,14 +22,20 @@ export function scanSql({ scan, direct }: Pick<StoredTable, 'scan' | 'direct'>, 
 /** Converts columns to Parquet, checking every value in the same pass. */
 export function conversionSql(table: StoredTable, columns: StoredColumn[], place: Place, target: string): string {
   const fields = columns.map((column) => `${checkedSql(column)} AS ${partColumn(table, column)}`);
-  const { oddRow, totalRow } = table.sampling ?? {};
-  const totals = totalRow ? `WHEN ${totalRow} THEN false ` : '';
-  const rows = oddRow ? ` WHERE CASE ${totals}WHEN ${oddRow[0]} THEN error('${UNFORESEEN} row') ELSE true END` : '';
-  const select = `SELECT ${fields.join(', ')} FROM ${scanSql(table, place)}${rows}`;
+  const select = `SELECT ${fields.join(', ')} FROM ${scanSql(table, place)} WHERE ${dataRowSql(table, !table.rowCountExact)}`;
   // Against the defaults, this writes as fast, takes half the room and is read a quarter faster.
   const format = 'FORMAT parquet, PARQUET_VERSION v2, COMPRESSION lz4, WRITE_BLOOM_FILTER false';
   // Columns in separate files are paired by position, and COPY keeps the rows' order only when told to.
   return `COPY (${select}) TO ${quoteText(target)} (${format}, PRESERVE_ORDER true)`;
+}
+
+/** Leaves out the totals. Whichever columns it reads, the conversion that counts the rows `checks` them for the rest. */
+function dataRowSql({ sampling }: StoredTable, checks: boolean): string {
+  const cases = [
+    sampling?.totalRow && `WHEN ${sampling.totalRow} THEN false`,
+    sampling && checks && `WHEN ${sampling.oddRow[0]} THEN error('${UNFORESEEN} row')`,
+  ].filter(Boolean);
+  return cases.length ? `CASE ${cases.join(' ')} ELSE true END` : 'true';
 }
 
 function checkedSql({ select, check }: StoredColumn): string {
@@ -53,8 +59,7 @@ export function misfitsSql(table: StoredTable, columns: StoredColumn[], place: P
     ];
     return `to_json(list_distinct(list_concat(${picks.map((pick) => `${pick} ${misfit}`).join(', ')})))::VARCHAR`;
   });
-  const rows = `(${table.sampling?.totalRow ?? 'false'}) IS NOT TRUE`;
-  return `SELECT ${fields.join(', ')} FROM ${scanSql(table, place)} WHERE ${rows}`;
+  return `SELECT ${fields.join(', ')} FROM ${scanSql(table, place)} WHERE ${dataRowSql(table, false)}`;
 }
 
 /** The table as it is seen by a query that calls these `functions`. */
