@@ -31,6 +31,8 @@ const SHORT_UNITS = 10 ** (SHORT_LENGTH - 2);
 /** Writes a table into the cache in one plain spelling, and profiles its columns on the way. */
 export async function writeTable(rows: TableRows, columns: ReadColumn[], job: LoadJob): Promise<StoredTable> {
   const { blocks, coder, skipped, rowCount } = rows;
+  // Even empty cells would make the table too large to be queried as it is written.
+  if (rowCount * columns.length * NULL.length > DIRECT_BYTES) job.engine.prepareLoader();
   const exact = rowCount <= EXACT_ROWS;
   const stride = exact ? 1 : Math.ceil(rowCount / SAMPLE_ROWS);
   const bytes = new ByteWriter();

@@ -8,11 +8,11 @@ import { shown } from '../../values/text.ts';
 import { emptyFile, type LoadJob, unreadable } from '../load-job.ts';
 import { TableReader } from './read-table.ts';
 
-type Listed = { name: string; type: string; withoutRowId: number };
+type Listed = { name: string; type: string };
 type KeyInfo = { id: number; table: string; from: string; to: string | null };
 
 const TABLES = `
-  SELECT s.name, l.type, l.wr AS withoutRowId FROM sqlite_schema s JOIN pragma_table_list l USING (name)
+  SELECT s.name, l.type FROM sqlite_schema s JOIN pragma_table_list l USING (name)
   WHERE s.type IN ('table', 'view') AND l.type <> 'shadow' AND s.name NOT LIKE 'sqlite\\_%' ESCAPE '\\'
   ORDER BY s.rowid`;
 
@@ -39,10 +39,10 @@ export function readSqlite(job: LoadJob): Promise<Profile> {
     const all = <T>(sql: string): T[] => database.prepare(sql).all() as T[];
     const tables: StoredTable[] = [];
     const skipped: string[] = [];
-    for (const { name, type, withoutRowId } of all<Listed>(TABLES)) {
+    for (const { name, type } of all<Listed>(TABLES)) {
       try {
         const reader = new TableReader(database, name, job);
-        tables.push((type === 'table' && !withoutRowId && (await reader.sampled())) || (await reader.whole()));
+        tables.push((await reader.sampled()) ?? (await reader.whole()));
       } catch (error) {
         // A view or a virtual table can need a function or a module that only its own program has.
         if (type === 'table' || !isSqliteError(error)) throw error;
