@@ -1,6 +1,6 @@
-import { strToU8, Zip, ZipDeflate } from 'fflate';
 import type { Cell, ResultColumn } from '../../protocol/answer.ts';
 import type { ColumnType } from '../../protocol/catalog.ts';
+import { type ZipPiece, zipBytes } from '../files/workbook/zip-writer.ts';
 import { FIRST_SAFE_DATE, serialOf } from '../values/serial-dates.ts';
 
 const SHEET_ROWS = 1_048_576;
@@ -25,45 +25,33 @@ const STYLES = `<styleSheet ${MAIN}>
 </styleSheet>`;
 
 /** Streams an .xlsx file. Rows past a sheet's capacity continue on the next sheet. */
-export async function* workbookBytes(
-  columns: ResultColumn[],
-  batches: AsyncIterable<Cell[][]>,
-): AsyncGenerator<Uint8Array> {
-  const ready: Uint8Array[] = [];
-  const zip = new Zip((error, bytes) => {
-    if (error) throw error;
-    ready.push(bytes);
-  });
-  const add = (name: string, xml: string, final: boolean): ZipDeflate => {
-    const entry = new ZipDeflate(name, { level: 1 });
-    zip.add(entry);
-    entry.push(strToU8(PROLOG + xml), final);
-    return entry;
-  };
+export function workbookBytes(columns: ResultColumn[], batches: AsyncIterable<Cell[][]>): AsyncGenerator<Uint8Array> {
+  return zipBytes(workbookPieces(columns, batches));
+}
+
+async function* workbookPieces(columns: ResultColumn[], batches: AsyncIterable<Cell[][]>): AsyncGenerator<ZipPiece> {
   const letters = columns.map((_, index) => columnLetters(index));
-  const sheetEnd = '</sheetData></worksheet>';
-  let sheets = 1;
-  let sheet = add('xl/worksheets/sheet1.xml', sheetStart(columns), false);
-  let line = 1;
+  let [sheets, line, xml] = [1, 1, sheetStart(columns)];
+  const piece = (isLast: boolean): ZipPiece => {
+    const bytes = Buffer.from(isLast ? `${xml}</sheetData></worksheet>` : xml);
+    xml = '';
+    return { name: `xl/worksheets/sheet${sheets}.xml`, bytes, isLast };
+  };
   for await (const rows of batches) {
-    let xml = '';
     for (const row of rows) {
       if (line === SHEET_ROWS) {
-        sheet.push(strToU8(xml + sheetEnd), true);
-        sheet = add(`xl/worksheets/sheet${++sheets}.xml`, sheetStart(columns), false);
-        [xml, line] = ['', 1];
+        yield piece(true);
+        [sheets, line, xml] = [sheets + 1, 1, sheetStart(columns)];
       }
-      line++;
-      const cells = columns.map(({ type }, at) => cellXml(`${letters[at]}${line}`, row[at] ?? null, type));
-      xml += `<row r="${line}">${cells.join('')}</row>`;
+      const number = String(++line);
+      const cells = columns.map(({ type }, at) => cellXml(letters[at] + number, row[at] ?? null, type));
+      xml += `<row r="${number}">${cells.join('')}</row>`;
     }
-    sheet.push(strToU8(xml));
-    yield* ready.splice(0);
+    yield piece(false);
   }
-  sheet.push(strToU8(sheetEnd), true);
-  for (const [name, xml] of Object.entries(packageParts(sheets))) add(name, xml, true);
-  zip.end();
-  yield* ready;
+  yield piece(true);
+  for (const [name, part] of Object.entries(packageParts(sheets)))
+    yield { name, bytes: Buffer.from(PROLOG + part), isLast: true };
 }
 
 function sheetStart(columns: ResultColumn[]): string {
@@ -73,7 +61,7 @@ function sheetStart(columns: ResultColumn[]): string {
   });
   const header = columns.map(({ name }, at) => textXml(`${columnLetters(at)}1`, name, STYLE.header));
   const frozen = '<sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" state="frozen"/></sheetView>';
-  return `<worksheet ${MAIN}><sheetViews>${frozen}</sheetViews><cols>${widths.join('')}</cols><sheetData><row r="1">${header.join('')}</row>`;
+  return `${PROLOG}<worksheet ${MAIN}><sheetViews>${frozen}</sheetViews><cols>${widths.join('')}</cols><sheetData><row r="1">${header.join('')}</row>`;
 }
 
 function cellXml(address: string, cell: Cell, type: ColumnType): string {
@@ -83,10 +71,10 @@ function cellXml(address: string, cell: Cell, type: ColumnType): string {
     const tooLong = type === 'integer' && Math.abs(cell) >= WHOLE_NUMBER_LIMIT;
     return tooLong ? textXml(address, String(cell)) : `<c r="${address}"><v>${cell}</v></c>`;
   }
+  if (type !== 'date' && type !== 'timestamp') return textXml(address, cell);
   // A sheet holds no early dates and nothing finer than a millisecond; those stay exact as text.
   const fits = /^\d{4}-\d\d-\d\d( [\d:]{8}(\.\d{1,3})?)?$/.test(cell) && cell >= FIRST_SAFE_DATE;
-  if ((type !== 'date' && type !== 'timestamp') || !fits) return textXml(address, cell);
-  return `<c r="${address}" s="${STYLE[type]}"><v>${serialOf(cell)}</v></c>`;
+  return fits ? `<c r="${address}" s="${STYLE[type]}"><v>${serialOf(cell)}</v></c>` : textXml(address, cell);
 }
 
 /** An inline string is never evaluated, whatever it starts with. */
@@ -94,13 +82,17 @@ function textXml(address: string, text: string, style = 0): string {
   if (text.length > CELL_CHARACTERS) {
     throw new Error(`Cell ${address} is longer than the ${CELL_CHARACTERS} characters that .xlsx holds; use .csv`);
   }
-  const escaped = text
+  return `<c r="${address}" s="${style}" t="inlineStr"><is><t xml:space="preserve">${escaped(text)}</t></is></c>`;
+}
+
+function escaped(text: string): string {
+  if (!/[&<>_]|[^ -\ufffd]/.test(text)) return text;
+  return text
     .replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)
     .replace(
       /_(?=x[\da-f]{4}_)|[^\t\n -\ufffd]/gi,
       (mark) => `_x${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
     );
-  return `<c r="${address}" s="${style}" t="inlineStr"><is><t xml:space="preserve">${escaped}</t></is></c>`;
 }
 
 function columnLetters(index: number): string {
