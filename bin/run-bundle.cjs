@@ -56,7 +56,7 @@ function runBundle(name) {
       for (const [id, { script }] of loaded) {
         const code = script.createCachedData();
         // V8 drops code that has lain idle, so a server may hold less than it started with.
-        if (!isCached(script) || code.length > compiled.get(id).length) compiled.set(id, code);
+        if (!isCached(script) || code.length > (compiled.get(id)?.length ?? 0)) compiled.set(id, code);
       }
       writeFileSync(draft, pack(version, compiled));
       renameSync(draft, cache);
