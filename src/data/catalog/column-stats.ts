@@ -13,13 +13,16 @@ export const LONGEST_VALUE = 120;
 
 export type Counter = { count: number };
 
-/** Counts one column's values, given as the text of their Cells, or as numbers. */
+/** Counts one column's values, given as the text of their Cells or, in a numeric column, as numbers. */
 export class Tally {
   readonly #counts = new Map<string | number, Counter>();
   readonly #missing: Counter = { count: 0 };
+  /** Numbers that come once there are too many to list. Sorting them costs a fraction of looking each one up. */
+  readonly #unlisted: number[] = [];
 
   add(value: string | number | null): void {
-    this.counterOf(value).count++;
+    if (typeof value === 'number' && this.#counts.size > OTHER_VALUES) this.#unlisted.push(value);
+    else this.counterOf(value).count++;
   }
 
   /** For a caller that meets the value again, and counts it without a search. */
@@ -41,15 +44,21 @@ export class Tally {
       .sort((a, b) => b[1].count - a[1].count)
       .slice(0, TEXT_VALUES)
       .map(([value]) => (typeof value === 'number' ? value : scalar(value, type)));
-    let present = 0;
+    let present = this.#unlisted.length;
     for (const { count } of counts.values()) present += count;
-    const range = rangeOf(counts.keys(), type);
+    const keys = [...counts.keys()];
+    const texts = keys.filter((key) => typeof key === 'string');
+    const numbers = new Float64Array(this.#unlisted.concat(keys.filter((key) => typeof key === 'number'))).sort();
+    let distinct = texts.length;
+    for (let at = 0; at < numbers.length; at++) if (numbers[at] !== numbers[at + 1]) distinct++;
+    // Adding 0 turns -0 into 0, as the map does.
+    const ends = numbers.length ? [(numbers[0] as number) + 0, (numbers.at(-1) as number) + 0] : [];
     return {
       exact,
       present,
       missing: this.#missing.count,
-      distinct: counts.size,
-      ...range,
+      distinct,
+      ...rangeOf([...ends, ...texts], type),
       values,
     };
   }
