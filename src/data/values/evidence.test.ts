@@ -25,10 +25,11 @@ it('finds the same from the shapes of numbers as from their digits', () => {
   const below = (count) => Math.floor(random() * count);
   const decimal = new ShortDecimal();
   for (let round = 0; round < 150; round++) {
-    const [quick, slow] = [new Evidence(), new Evidence()];
+    // With marks of its own, evidence reads the digits of every number.
+    const [quick, slow] = [new Evidence(), new Evidence([])];
     const usual = [0, 2, 3][round % 3];
     for (let at = 0; at < 2150; at++) {
-      const late = at > 2100;
+      const late = at > (round % 10 ? 2100 : 3);
       const size = late ? below(10 ** (1 + below(6))) / 10 ** below(8) : 1000 + at;
       const text = (size && late && below(4) === 0 ? -size : size).toFixed(late ? below(9) : usual);
       const stored = late && below(5) === 0;

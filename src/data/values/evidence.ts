@@ -1,5 +1,6 @@
 import { DATE_ORDERS, type DateOrder, isoDate, readTime, splitDate, type WrittenDate } from './dates.ts';
 import { type DecimalMark, mayBeValue, plainDigits, readNumber, splitNumber, type WrittenNumber } from './numbers.ts';
+import { ShortDecimal } from './short-decimal.ts';
 import { isMissingMark, readBoolean } from './text.ts';
 
 export type Kind = 'number' | 'date' | 'time' | 'boolean' | 'missing' | 'text';
@@ -20,6 +21,7 @@ const PLAIN_SCALE = 6;
 const TEXT_ENOUGH = 200;
 /** Digits, perhaps with a point that cannot be a thousands mark. */
 const ONE_WAY_NUMBER = /^-?(?:0|[1-9]\d{0,39})(?:\.(?:\d\d?|\d{4,39}))?$/;
+const DECIMAL = new ShortDecimal();
 const MARKS: DecimalMark[] = ['.', ','];
 
 /** All that a column's values say about its type, gathered one value at a time in bounded memory. */
@@ -93,18 +95,24 @@ export class Evidence {
     else this.counts[kind]++;
   }
 
-  /**
-   * Adds a short decimal that was written with so many `decimals`, or with -1 a stored number. One that is shaped like
-   * an earlier one can tell nothing but its size, which spares writing out its digits.
-   */
+  /** Adds a short decimal that was written with so many `decimals`, or with -1 a stored number. */
   addNumber(value: number, decimals: number): void {
-    const settled = this.#kinds.size === KINDS_REMEMBERED && !this.compactDates && !this.#hasOwnMarks;
-    const shape = settled && !this.#isMostlyText() ? shapeOf(value, decimals) : -1;
-    if (shape >= 0 && this.#shapes.has(shape)) {
-      if (value < this.min) this.min = value;
-      if (value > this.max) this.max = value;
-      this.counts.number++;
-    } else if (this.add(decimals < 0 ? value : value.toFixed(decimals)) === 'number') this.#shapes.add(shape);
+    const settled = this.#kinds.size === KINDS_REMEMBERED && !this.#isMostlyText();
+    if (settled && this.#addBySize(value, decimals)) this.counts.number++;
+    else this.add(decimals < 0 ? value : value.toFixed(decimals));
+  }
+
+  /** A number that is shaped like an examined one can tell nothing but its size. False for any other. */
+  #addBySize(value: number, decimals: number): boolean {
+    if (this.compactDates || this.#hasOwnMarks || !this.#shapes.has(shapeOf(value, decimals))) return false;
+    if (value < this.min) this.min = value;
+    if (value > this.max) this.max = value;
+    return true;
+  }
+
+  #noteShape(value: number, decimals: number): void {
+    const shape = shapeOf(value, decimals);
+    if (shape >= 0) this.#shapes.add(shape);
   }
 
   #isMostlyText(): boolean {
@@ -123,6 +131,10 @@ export class Evidence {
     }
     if (typeof cell === 'number') return this.#addStored(cell);
     if (this.#isMostlyText()) return 'text';
+    if (DECIMAL.read(text)) {
+      if (this.#addBySize(DECIMAL.value, DECIMAL.decimals)) return 'number';
+      this.#noteShape(DECIMAL.value, DECIMAL.decimals);
+    }
     if (!mayBeValue(text)) return readBoolean(text) === undefined ? 'text' : 'boolean';
     if (ONE_WAY_NUMBER.test(text)) return this.#addPlain(text);
     const number = splitNumber(text);
@@ -135,6 +147,7 @@ export class Evidence {
   #addStored(value: number): Kind {
     const plain = readNumber(value, '.');
     if (plain === undefined) return 'text';
+    this.#noteShape(value, -1);
     if (String(value).includes('e')) this.numbers.exponent ??= String(value);
     for (const mark of MARKS) measure(this.digits[mark], plain);
     this.#addSize(plain);
