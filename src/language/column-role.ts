@@ -1,6 +1,6 @@
 import type { Column, Scalar } from '../protocol/catalog.ts';
 import { nameVariants, rawWords, splitName } from './lexicon/split-name.ts';
-import { singular } from './lexicon/word-forms.ts';
+import { looksLikeVerb, singular } from './lexicon/word-forms.ts';
 import {
   AVERAGED_WORDS,
   CHINESE_ENDINGS,
@@ -84,7 +84,9 @@ function addsUp({ name, unit }: ColumnFacts, words: string[]): boolean {
   const spelledOut = nameVariants(words).flat();
   if (spelledOut.some((word) => /^(per|rate|ratio|percent|percentage|average|mean|median)$/.test(word))) return false;
   if (words.at(-1) === 'price') return words.includes('total') || words.includes('sale');
-  if (words[0] === 'unit' && words.length > 1 && words[1] !== 'sold') return false;
+  // "unit cost" is of one unit, whereas "units made" counts them.
+  const [first, second] = rawWords(name);
+  if (first === 'unit' && second !== undefined && !looksLikeVerb(second)) return false;
   if (spelledOut.some((word) => SUMMED_WORDS.has(word))) return true;
   // A weight adds up when it is freight, which its unit tends to say.
   if (words.includes('weight')) return words.length > 1 && !words.includes('body');

@@ -61,6 +61,7 @@ function signsOfDoubt(best: Call, readings: Reading[], schema: Schema): typeof W
   const isLookUp =
     via.every(({ to }) => typeof query.from === 'string' && schema.belongsTo(query.from, to.table)) &&
     via.every(({ from }) => typeof query.from === 'string' && schema.belongsTo(query.from, from.table));
+  const subjects = tables.length === 0 && typeof query.from === 'string' ? [query.from] : tables;
   const strain = tags.reduce((sum, { table, cost }) => sum + (table !== undefined && cost > 0.3 ? cost : 0), 0);
   return {
     strain: Math.min(2, strain) * amongTables,
@@ -79,7 +80,7 @@ function signsOfDoubt(best: Call, readings: Reading[], schema: Schema): typeof W
       tables,
       (table) => table !== query.from && !isJoined(table) && !JSON.stringify(best.call).includes(JSON.stringify(table)),
     ),
-    smallTables: amongTables * Number(tables.every((table) => !traitsOf(schema, table).isLedger)),
+    smallTables: amongTables * Number(subjects.every((table) => !traitsOf(schema, table).isLedger)),
     farFigure: Number(!isLookUp && via.length > 1 && query.measures !== undefined),
     otherLinks: few(
       schema.relationships,

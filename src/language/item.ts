@@ -34,6 +34,7 @@ export type Link =
   | 'but'
   | 'notThat'
   | 'or'
+  | 'nor'
   | 'both'
   | 'versus'
   | 'than'

@@ -44,6 +44,129 @@ describe('a figure that is named after its table', async () => {
   ])('leaves “%s” clear', (question, reading) => expect(ask(question).reading).toContain(reading));
 });
 
+describe('a clinic’s visits', async () => {
+  const header = 'visit date,species,doctor,age (years),weight (kg),wait (min),fee,insured,paid';
+  const ask = await talkAbout('visits.csv', header, (at, pick) => [
+    pick('2024-01-15', '2024-01-16', '2024-02-15', '2024-03-02', '2024-03-09'),
+    pick('Cat', 'Dog', 'Rabbit'),
+    pick('Ames', 'Bose'),
+    at % 17,
+    1.5 + at / 2,
+    at,
+    4.25 + at * 7,
+    pick('Yes', 'No', 'No', 'No', 'Yes'),
+    pick('Yes', 'Yes', 'No', 'Yes'),
+  ]);
+
+  it.each([
+    ['how much is unpaid', 'Total fee, from visits where paid is not Yes'],
+    ["what's the typical fee for a rabbit", 'Average fee, from visits where species is Rabbit'],
+    ['how many visits were neither paid nor insured', 'where paid is not Yes and insured is not Yes'],
+    ['how many visits were neither cats nor dogs', 'where species is not Cat or Dog'],
+    ['how many uninsured visits', 'where insured is not Yes'],
+    ['how many visits had a wait of more than half an hour', 'where wait (min) is above 30'],
+    ['how many visits had a wait of less than an hour', 'where wait (min) is below 60'],
+    ['how many cats are 12 or older', 'age (years) is at least 12'],
+    ['average fee of dogs heavier than 20kg', 'weight (kg) is above 20'],
+    ['which doctor sees the most cats', 'Number of visits by doctor, from visits where species is Cat; the one with'],
+    ['how much fee per day on average', 'from [total fee by visit date'],
+  ])('reads “%s”', (question, reading) => expect(ask(question).reading).toContain(reading));
+
+  it('asks whether a bare number is an age or the figure', () => {
+    const { choices } = ask('average fee for dogs over 10');
+    expect(choices.map(({ question }) => /and (.+) is above 10/.exec(ask(question).reading)[1])).toEqual([
+      'age (years)',
+      'fee',
+    ]);
+  });
+
+  it.each([
+    'how many puppies',
+    'how many visits had a wait of more than the hour',
+    'how many one-time visits',
+    'how many doctors have a weight under 5',
+    'how many visits had a weight over 2.5kg',
+    'how many visits were not paid or insured',
+    'average fee per day',
+  ])('does not guess at “%s”', (question) => expect(ask(question).outcome).not.toBe('call'));
+});
+
+describe('property listings', async () => {
+  const header = 'listing id,kind,bedrooms,bathrooms,sqft,list price,sale price,listed date,sold date,status';
+  const ask = await talkAbout('listings.csv', header, (at, pick) => [
+    at + 1,
+    pick('Condo', 'House'),
+    pick(1, 2, 3, 4, 5),
+    pick(1, 2, 3),
+    600 + at * 37,
+    200_000 + at * 9000,
+    at % 3 ? 190_000 + at * 9000 : '',
+    pick('2024-01-15', '2024-02-15'),
+    at % 3 ? pick('2024-03-19', '2024-07-19') : '',
+    at % 3 ? 'Sold' : 'Active',
+  ]);
+
+  it.each([
+    ['how many listings have at least 4 bedrooms and 2 bathrooms', 'bathrooms is at least 2'],
+    ['how many listings between 1000 and 2000 sqft', 'sqft is between 1,000 and 2,000'],
+    ['list price per sqft by kind', 'Average (list price / sqft) by kind'],
+    ['biggest condo', 'the highest sqft'],
+    ['number of listings sold each quarter', 'by quarter of sold date'],
+    ['number of sold listings by quarter', 'by quarter of listed date'],
+    ['average sale price in 2024', 'where sold date is in 2024'],
+    ['how many sales', 'Number of sale price values'],
+  ])('reads “%s”', (question, reading) => expect(ask(question).reading).toContain(reading));
+
+  it('asks which price a bare amount is', () => {
+    const { choices } = ask('how many listings are under 500k');
+    expect(choices.map(({ label }) => label.trim())).toEqual(['in list price', 'in sale price']);
+  });
+});
+
+describe('a production log', async () => {
+  const header = 'date,line,shift,units produced,target units,downtime minutes';
+  const ask = await talkAbout('production.csv', header, (at, pick) => [
+    pick('2024-01-15', '2024-01-16', '2024-01-17', '2024-01-18', '2024-01-19'),
+    pick('North', 'South'),
+    pick('Day', 'Evening', 'Night'),
+    200 + at * 7,
+    pick(500, 600, 700, 800),
+    at,
+  ]);
+
+  it.each([
+    ['how many units did we produce', 'Total units produced, from'],
+    ['units produced vs target by line', 'Total units produced and total target units by line'],
+    ['downtime by day', 'Total downtime minutes by date, from production'],
+    ['worst day for downtime', 'by date, from production; the one with the highest'],
+    ['downtime on the day shift', 'where shift is Day'],
+    ['total downtime in hours', 'Total (downtime minutes / 60)'],
+    ['how many hours of downtime', 'Total (downtime minutes / 60)'],
+  ])('reads “%s”', (question, reading) => expect(ask(question).reading).toContain(reading));
+
+  it('gives no count of rows for “how much”', () => expect(ask('how much was there in North').outcome).toBe('decline'));
+});
+
+describe('gifts and their givers', async () => {
+  const rows = (count, rowOf) => Array.from({ length: count }, (_, at) => rowOf(at)).join('\n');
+  const { catalog } = await open({
+    'donors.csv': `donor_id,name,kind\n${rows(120, (at) => [at + 1, `Giver ${at}`, at % 3 ? 'Person' : 'Company'])}`,
+    'donations.csv': `donation_id,donor_id,date,amount,recurring\n${rows(150, (at) => [at + 1, (at % 120) + 1, '2024-03-15', at * 3, at % 4 ? 'N' : 'Y'])}`,
+  });
+  const planner = createPlanner({ catalog, frames: [] });
+
+  it.each([
+    ['how much came from companies', 'Total amount, from donations where donors.kind is Company'],
+    ['how much did we get in 2024', 'Total amount, from donations where date is in 2024'],
+    ['total donations by kind', 'Total amount by donors.kind'],
+    ['number of donations by kind', 'Number of donations by donors.kind'],
+    ['how many one-time gifts', 'Number of donations where recurring is not Y'],
+  ])('reads “%s”', (question, reading) => {
+    const { query } = planner.plan(question, { calendar }).call.args;
+    expect(describeQuery(query, { catalog, calendar, language: 'en' })).toContain(reading);
+  });
+});
+
 describe('a follow-up', async () => {
   const ask = await talkAbout('staff.csv', 'name,department,salary,age', (at, pick) => [
     `Person ${at}`,

@@ -2,12 +2,13 @@ import type { Language } from '../protocol/language.ts';
 import type { Calendar } from '../protocol/period.ts';
 import type { ColumnExpr } from '../protocol/query.ts';
 import { shortestPaths } from '../query/join-paths.ts';
-import { same, tablesOf, unique } from './expressions.ts';
+import { columnsOf, same, tablesOf, unique } from './expressions.ts';
 import { giveUp } from './impasse.ts';
 import type { Intent } from './intent.ts';
 import type { Item, Link } from './item.ts';
 import { columnExpr, type Schema } from './lexicon/schema.ts';
 import { traitsOf } from './lexicon/table-traits.ts';
+import { looksLikeVerb, rootOf } from './lexicon/word-forms.ts';
 import { isMeasure, isTime } from './term-facts.ts';
 
 /** What one reading of a question is about as a whole. Rules consult it and add to its cost and remarks. */
@@ -62,12 +63,11 @@ export function setScene(
   const { schema, previous } = known;
   const own = tablesOf(items);
   const named = [...new Set([...own, ...(previous ? tablesIn(previous) : [])])];
-  const unions = schema.tables.filter(({ unionOf }) => unionOf?.length === schema.tables.length - 1);
   const between = named
     .slice(1)
     .flatMap((table) => shortestPaths(schema.relationships, named[0] ?? '', table)[0] ?? [])
     .map(({ from }) => from.table);
-  const tables = named.length ? named : (schema.tables.length === 1 ? schema.tables : unions).map(({ name }) => name);
+  const tables = named.length ? named : impliedTables(schema);
   const measured = items.flatMap((item) =>
     item.kind === 'term' && isMeasure(schema, item.expr) ? tablesOf(item.expr) : [],
   );
@@ -109,7 +109,7 @@ export function setScene(
     ...known,
     tables: [...tables, ...links],
     focus: ranked[0],
-    time: hinted ?? usual ?? times[0],
+    time: hinted ?? dateOfStatus(items, schema) ?? dateOfAmount(items, schema) ?? usual ?? times[0],
     span: spanOf(schema, times, usual),
     isChart: items.some(({ kind }) => kind === 'chart' || kind === 'channel' || kind === 'against'),
     countsEvents:
@@ -119,6 +119,49 @@ export function setScene(
     preference: 0,
     remarks: [],
   };
+}
+
+/** What a question that names no table is about: the only one, the stack of them all, or a ledger that the rest describe. */
+function impliedTables(schema: Schema): string[] {
+  const { tables } = schema;
+  const isCentre = (name: string): boolean => {
+    const { isLedger, headline } = traitsOf(schema, name);
+    return isLedger && headline !== undefined && tables.every((other) => schema.determines(name, other.name));
+  };
+  return tables
+    .filter(({ name, unionOf }) => tables.length === 1 || unionOf?.length === tables.length - 1 || isCentre(name))
+    .map(({ name }) => name);
+}
+
+/** In "parcels delivered each month", a status stands as the verb, and its own date is the one meant. */
+function dateOfStatus(items: Item[], schema: Schema): ColumnExpr | undefined {
+  const status = items.find(
+    (item, at) =>
+      item.kind === 'value' &&
+      /^(entity|count|value)$/.test(items[at - 1]?.kind ?? '') &&
+      /^(grain|period|yearless|recurring|overTime)$/.test(items[at + 1]?.kind ?? ''),
+  );
+  if (status?.kind !== 'value') return undefined;
+  const { table } = status.column;
+  const deeds = status.values.map((value) => String(value).toLowerCase()).filter(looksLikeVerb);
+  const date = schema.table(table).columns.find(({ name, role }) => role === 'time' && schema.mentions(name, deeds));
+  return date && columnExpr(table, date.name);
+}
+
+/** A refund amount that only some rows have goes by the refund date that just as many have. */
+function dateOfAmount(items: Item[], schema: Schema): ColumnExpr | undefined {
+  const [amount, another] = unique(columnsOf(items.filter(({ kind }) => kind === 'term'))).filter((expr) =>
+    isMeasure(schema, expr),
+  );
+  const missing = schema.column(amount)?.stats.missing;
+  if (!amount || another || !missing) return undefined;
+  const event = (name: string): string => rootOf((schema.words(name)[0] ?? '').replace(/^sale$/, 'sold'));
+  const date = schema
+    .table(amount.table)
+    .columns.find(
+      ({ name, role, stats }) => role === 'time' && stats.missing === missing && event(name) === event(amount.column),
+    );
+  return date && columnExpr(amount.table, date.name);
 }
 
 /** Lets a period be read in a question that names no table, for a tool that finds its own. */

@@ -4,10 +4,12 @@ import { unplaced } from '../impasse.ts';
 import { type Item, isAttached, leads } from '../item.ts';
 import { ranksLastThings } from '../leaning.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
+import { quantityIn } from '../rules/measures/counts.ts';
 import { isNoun } from '../rules/rule.ts';
 import { timeOf } from '../scene.ts';
 import { isMeasure, isTime } from '../term-facts.ts';
 import { type Gathering, setOnce } from './gather-state.ts';
+import { COST } from './settle-costs.ts';
 
 /** How many rows a plural with no number asks for. */
 const SEVERAL = 10;
@@ -23,7 +25,11 @@ export function placeExtreme(item: Item<'extreme'>, index: number, gathering: Ga
     item.sense === 'amount' &&
     !scene.previous &&
     !items.some((other) => other.kind === 'term' && isMeasure(scene.schema, other.expr));
-  if (countsRows) scene.cost += 1;
+  // "the most cats" counts rows, unless the table says how many each row stands for.
+  const next = items[index + 1];
+  const namesKind = next?.kind === 'condition' && next.condition.kind === 'in' && next.lead.length === 0;
+  const isPlainCount = namesKind && scene.schema.tables.length === 1 && !quantityIn(scene.tables, scene);
+  if (countsRows) scene.cost += isPlainCount ? COST.rowsAsCount : 1;
   const { end, offset, judges, fraction } = item;
   const by = countsRows ? countRows() : item.by;
   setOnce(intent, 'ranking', { end, by, count, offset, isBound: item.sense === 'bound', judges, fraction }, item);

@@ -5,6 +5,7 @@ import type { Schema } from '../lexicon/schema.ts';
 import { namesRows } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
 import { isContinuous, isTime } from '../term-facts.ts';
+import { AIM_WORDS } from '../words/column-names.ts';
 import { distinctNouns, isBareMeasure, isTemporal } from './intent-parts.ts';
 
 /** A question's nouns, by the part that each could play in a picture. */
@@ -43,7 +44,9 @@ export function picturePartsOf(intent: Intent, { schema, cues }: Scene): Picture
   );
   const isTimed = categories.some((noun) => isTemporal(schema, noun));
   const isOpposed = intent.opposed === true || cues.has('compare');
-  const isPairWithCategory = numbers.length > continuous.length && numbers.length + figures.length === 2;
+  // A target is set against its figure, however few values it has.
+  const hasAim = numbers.some(({ expr }) => schema.mentions(schema.column(expr)?.name ?? '', AIM_WORDS));
+  const isPairWithCategory = !hasAim && numbers.length > continuous.length && numbers.length + figures.length === 2;
   const isDrawn = intent.chart !== undefined || intent.distribution === true || (isOpposed && isPairWithCategory);
   return { nouns, figures, numbers, continuous, categories, isTimed, isDrawn };
 }

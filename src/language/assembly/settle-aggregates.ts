@@ -2,7 +2,7 @@ import type { AggregateExpr, Expr } from '../../protocol/query.ts';
 import { aggregate, columnsOf, isAggregated, isCount, nodesOf, tablesOf } from '../expressions.ts';
 import { giveUp, unplaced } from '../impasse.ts';
 import type { Intent } from '../intent.ts';
-import { traitsOf } from '../lexicon/table-traits.ts';
+import { isUnique, traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
 import { addsUp, aggregated } from '../term-facts.ts';
 import { isBareMeasure } from './intent-parts.ts';
@@ -61,9 +61,12 @@ export function settleAveragePer(intent: Intent, { schema, language }: Scene): v
   const isPerThing = per.expr ? schema.column(per.expr)?.role === 'id' : traitsOf(schema, per.table).isLedger;
   const at =
     figure?.at && per.at && figure.at.end < per.at.start ? { start: figure.at.start, end: per.at.end } : undefined;
-  if (isPerThing) intent.outputs = [{ expr: aggregate('mean', aggregate('sum', mean.of)) }];
-  else if (per.expr?.kind === 'period' && language === 'en' && intent.groups.length === 1 && at) {
-    const { grain } = per.expr;
+  const isDate = schema.column(per.expr)?.type === 'date' && !isUnique(schema.column(per.expr));
+  const grain = per.expr?.kind === 'period' ? per.expr.grain : isDate && 'day';
+  // "how much a month, on average" can only mean the months' totals.
+  if (isPerThing || (grain && intent.totalled && intent.aggregate))
+    intent.outputs = [{ expr: aggregate('mean', aggregate('sum', mean.of)) }];
+  else if (grain && language === 'en' && intent.groups.length === 1 && at) {
     const name = columnsOf(mean)[0]?.column;
     giveUp({
       why: 'whichAverage',

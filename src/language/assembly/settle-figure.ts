@@ -12,7 +12,7 @@ import {
 } from '../expressions.ts';
 import { unplaced } from '../impasse.ts';
 import type { Intent, Noun } from '../intent.ts';
-import { namesRows, traitsOf } from '../lexicon/table-traits.ts';
+import { headlineOf, namesRows, traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
 import { addsUp, aggregated } from '../term-facts.ts';
 import { countedTable } from './counted-table.ts';
@@ -92,11 +92,14 @@ function assumedFigure(isSubject: boolean, intent: Intent, scene: Scene): Expr {
   const { schema, focus } = scene;
   const rows = intent.mentions.find((table) => !intent.groups.some((group) => group.table === table));
   const meansAmount = schema.longViews.has(focus ?? '') || ((intent.totalled || intent.aggregate) && !intent.share);
-  const headline = focus && meansAmount ? traitsOf(schema, focus).headline : undefined;
+  const headline = focus && meansAmount ? headlineOf(schema, focus) : undefined;
   const ranked =
     (isSubject || intent.window?.fn === 'rank') && !intent.share?.part
       ? (intent.ranking?.by ?? intent.order.find(({ by }) => by)?.by)
       : undefined;
+  // "how much is unpaid" is no count of rows, though "how much did orders grow" may be.
+  const asksOnlyAmount = asksAmount(scene) && !intent.share && !intent.window && !intent.difference;
+  if (asksOnlyAmount && !ranked && !headline) unplaced();
   if (!intent.share && !ranked) scene.cost += COST.assumedMeasure;
   return ranked ?? headline ?? countRows(rows);
 }

@@ -1,5 +1,5 @@
 import type { Condition, Expr } from '../../protocol/query.ts';
-import { columnsOf, isAggregated, replaceIn, same, tablesOf, testedBy } from '../expressions.ts';
+import { columnsOf, isAggregated, nodesOf, replaceIn, same, tablesOf, testedBy } from '../expressions.ts';
 import type { Intent, Noun } from '../intent.ts';
 import type { Schema } from '../lexicon/schema.ts';
 import { traitsOf } from '../lexicon/table-traits.ts';
@@ -11,6 +11,9 @@ import { isLevel } from './summed-levels.ts';
 
 /** With more values than this, a category is nearer to naming rows than to grouping them. */
 const MOST_GROUPS = 50;
+const MANY_ROWS = 20;
+/** Enough for the reading to be confirmed before it runs. */
+const COST_OF_UNLIKELY_TOTAL = 1;
 
 /** "months where rainfall topped 100" tests each month's total, not each reading. */
 export function settleHaving(intent: Intent, scene: Scene): void {
@@ -24,6 +27,8 @@ export function settleHaving(intent: Intent, scene: Scene): void {
     const isTotallable = addsUp(schema, tested) || isBenchmarked(filter.condition, subject, schema);
     if (!isTotallable || !isAsked(subject, intent) || testsEachRow(tested, table, subject, intent, scene))
       return filter;
+    const isAssumed = !intent.totalled && !intent.aggregate && addsUp(schema, tested);
+    if (isAssumed && suitsOneRow(filter.condition, subject, schema)) scene.cost += COST_OF_UNLIKELY_TOTAL;
     const total = aggregated(schema, tested);
     const condition = replaceIn(filter.condition, (expr) => {
       if (same(expr, tested)) return total;
@@ -31,6 +36,15 @@ export function settleHaving(intent: Intent, scene: Scene): void {
     });
     return { ...filter, condition };
   });
+}
+
+/** A bound that one row can reach says nothing of a total over many, so it may have been meant for the rows. */
+function suitsOneRow(condition: Condition, subject: Noun, schema: Schema): boolean {
+  const groups = schema.column(subject.expr);
+  if (groups?.role !== 'category' || groups.stats.present < groups.stats.distinct * MANY_ROWS) return false;
+  const { min, max } = schema.column(testedBy(condition))?.stats ?? {};
+  const bounds = nodesOf(condition).flatMap((node) => (node.kind === 'literal' ? [Number(node.value)] : []));
+  return Number(min) >= 0 && bounds.length > 0 && bounds.every((bound) => bound < Number(max));
 }
 
 /** "teams with an above-average score" sets each of a few groups against the whole. */

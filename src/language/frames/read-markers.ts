@@ -97,7 +97,10 @@ function cuesOfGaps(pattern: Pattern, items: Item[]): Cue[] {
   const within = items.slice((places[0] ?? 0) + 1, (places.at(-1) ?? 0) + 1);
   const isEmptyGap = places.some((place, at) => place - 1 === places[at - 1]);
   const isLoose = pieces.slice(1).some((piece) => leads(piece, 'in', 'of', 'by', 'from') && !leads(piece, 'marker'));
+  // The "'s" of "what's the" is an "is".
+  const opensWithIs = within[0]?.lead.slice(0, 2).join() === 'owns,article';
   if (
+    opensWithIs ||
     isEmptyGap ||
     isLoose ||
     within.some(({ lead }) => lead.includes('is') && !lead.every((link) => GAP_LINKS.test(link)))

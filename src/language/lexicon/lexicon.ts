@@ -52,6 +52,7 @@ export class Lexicon {
       (word.length < 5 && !isLowerCase) ||
       isCommonWord(word) ||
       this.names.knows(word) ||
+      this.names.knows(word.replace(/^(un|non)/, '')) ||
       this.values.knows(word)
     )
       return undefined;

@@ -1,6 +1,7 @@
 import { hasChinese } from '../tokens.ts';
-import { GENERIC_NAME_WORDS, UNITS } from '../words/column-names.ts';
+import { AIM_WORDS, GENERIC_NAME_WORDS, UNITS } from '../words/column-names.ts';
 import type { Paraphrase } from './paraphrases.ts';
+import { looksLikeVerb } from './word-forms.ts';
 
 /** A table, or with `column` one of its columns. */
 export type Named = { table: string; column?: string };
@@ -30,6 +31,7 @@ export const COST = {
   modifier: 0.7,
   head: 1.1,
   further: 0.08,
+  aim: 0.3,
   onlyOwnWord: 0.9,
   rowName: 0.2,
 };
@@ -93,7 +95,9 @@ export function costOfMissingWords({ name, used, loose }: Attempt): number | und
     /^[a-z]$/.test(word) ||
     (named.column === undefined && at > 0 && LEDGER_WORDS.has(word)) ||
     (at > 0 && UNIT_WORDS.has(word) && word !== 'min' && !hasChinese(word));
-  const head = words.findLastIndex((word, at) => !isMinor(word, at) && !ownWords.has(word));
+  // "units shipped" are units.
+  const isDeed = (word: string, at: number): boolean => at === 1 && words[0] === 'unit' && looksLikeVerb(word);
+  const head = words.findLastIndex((word, at) => !isMinor(word, at) && !ownWords.has(word) && !isDeed(word, at));
   const onlyOwn = matched.every((word) => ownWords.has(word));
   if (onlyOwn && (named.column === undefined || head >= 0))
     return named.column === undefined ? undefined : COST.onlyOwnWord + COST.head;
@@ -113,7 +117,10 @@ export function costOfMissingWords({ name, used, loose }: Attempt): number | und
     (name.isGuess && major > 0 && matched.length === 1 && !name.written.includes(matched[0] ?? ''))
   )
     return undefined;
-  return Math.min(minor, 0.35) * (major ? 0.25 : 1) + major + (onlyOwn ? COST.onlyOwnWord : 0);
+  const hidesAim = words.some((word, at) => at < head && !(used & (1 << at)) && AIM_WORDS.has(word));
+  return (
+    Math.min(minor, 0.35) * (major ? 0.25 : 1) + major + (onlyOwn ? COST.onlyOwnWord : 0) + (hidesAim ? COST.aim : 0)
+  );
 }
 
 /** "name" or "date" is what its column is, whichever words come before it. */

@@ -45,6 +45,12 @@ export function traitsOf(schema: Schema, table: string | undefined): Traits {
   return traits;
 }
 
+/** A table's main figure, or else the only one among the tables that refer to it: what customers come to is in their orders. */
+export function headlineOf(schema: Schema, table: string): ColumnExpr | undefined {
+  const [only, rival] = schema.childrenOf(table).flatMap((child) => traitsOf(schema, child).headline ?? []);
+  return traitsOf(schema, table).headline ?? (rival ? undefined : only);
+}
+
 export function isUnique(column: Column | undefined): boolean {
   return column !== undefined && column.stats.present > 0 && column.stats.distinct === column.stats.present;
 }

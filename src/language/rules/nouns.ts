@@ -6,6 +6,7 @@ import { namesRows, traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
 import { countsThings, isMeasure } from '../term-facts.ts';
 import { inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
+import { unitName } from './time/durations.ts';
 
 const BONUS = { valueBesideColumn: 0.5, columnBesideTable: 0.4 };
 
@@ -113,7 +114,7 @@ export const NOUN_RULES: Rule[] = [
     ([number, unit]) =>
       !number.unit &&
       unit.lead.length === 0 &&
-      !(unit.kind === 'grain' && unit.adverb) && { ...number, unit: unit.kind === 'unit' ? unit.unit : unit.grain },
+      !(unit.kind === 'grain' && unit.adverb) && { ...number, unit: unitName(unit) },
   ),
 
   rule('a column named twice', ['term', 'term'], ([first, second], scene) => {

@@ -131,7 +131,7 @@ export const QUALIFIER_RULES: Rule[] = [
       leads(first, 'of') &&
       second.condition.kind === 'in' &&
       leads(second, 'and', 'or') &&
-      isTight({ ...second, lead: second.lead.filter((link) => !/^(and|or|comma)$/.test(link)) }) && [
+      isTight({ ...second, lead: second.lead.filter((link) => !/^(and|n?or|comma)$/.test(link)) }) && [
         first,
         { ...second, condition: negate(second.condition), lead: ['only', 'of'] },
       ],
@@ -188,8 +188,14 @@ export const QUALIFIER_RULES: Rule[] = [
 /** After comparisons are built, they too can be negated and combined. */
 export const CONNECTIVE_RULES: Rule[] = [
   ALTERNATIVES,
-  rule('either of two conditions', ['condition', 'condition'], ([first, second], _, { before, after }) => {
+  rule('either of two conditions', ['condition', 'condition'], ([first, second], scene, { before, after }) => {
     if (!leads(second, 'or')) return undefined;
+    // By now "neither" has gone into the first condition, unless it still stands before the pair.
+    if (leads(second, 'nor') && before.at(-1)?.kind !== 'not')
+      return [first, { ...second, condition: negate(second.condition), lead: ['and'] }];
+    // "not signed or dated" may deny both, so the reading is confirmed.
+    if (first.condition.kind === 'not' && second.condition.kind === 'in' && second.lead.join() === 'or')
+      scene.cost += 1;
     // In "A and B or C and D" the pairs belong together; that is beyond a single pair.
     const [previous, next] = [before.at(-1), after[0]];
     const mirrors =

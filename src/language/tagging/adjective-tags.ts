@@ -10,7 +10,7 @@ import { forEachPhrase } from './grammar-tags.ts';
 import { meaningTag, type Tag } from './tag.ts';
 
 type Use = {
-  degree: 'plain' | 'comparative' | 'superlative' | 'order';
+  degree: 'plain' | 'comparative' | 'bound' | 'superlative' | 'order';
   means: [concept: string, end: End][];
   flipped?: boolean;
 };
@@ -30,7 +30,12 @@ function usesOf(phrase: string): Use[] {
       push(uses, `most ${plain}ly`, { degree: 'superlative', means });
       push(uses, `least ${plain}ly`, { degree: 'superlative', means, flipped: true });
       push(uses, `less ${plain}`, { degree: 'comparative', means, flipped: true });
-      for (const form of comparative) push(uses, phraseKey(form), { degree: 'comparative', means });
+      for (const form of comparative) {
+        push(uses, phraseKey(form), { degree: 'comparative', means });
+        if (means[0]?.[0] === 'age')
+          for (const link of ['or', 'and'])
+            push(uses, `${link} ${form}`, { degree: 'bound', means: means.slice(0, 1) });
+      }
       const opposites = onScale.get(means[0]?.[0])?.filter((other) => other.means[0]?.[1] !== means[0]?.[1]) ?? [];
       for (const form of superlative) {
         push(uses, phraseKey(form), { degree: 'superlative', means });
@@ -69,6 +74,7 @@ export function adjectiveTags(tokens: Token[], lexicon: Lexicon): Tag[] {
           const meanings: Record<Use['degree'], Meaning> = {
             plain: { kind: 'term', expr: by },
             comparative: { kind: 'comparator', op: high ? '>' : '<', by, open: true },
+            bound: { kind: 'comparator', op: high ? '>=' : '<=', by, trailing: true },
             superlative: { kind: 'extreme', end: high ? 'high' : 'low', sense: 'value', by },
             order: { kind: 'sort', direction: high ? 'desc' : 'asc', by },
           };

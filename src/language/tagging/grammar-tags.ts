@@ -3,10 +3,10 @@ import { baseForms, looksLikeVerb } from '../lexicon/word-forms.ts';
 import { hasChinese, joinWords, type Token } from '../tokens.ts';
 import { ROLE_VERBS } from '../words/english-links.ts';
 import { grammarBook, neutralVerbs, relatingVerbs } from '../words/phrase-book.ts';
-import { meaningTag, type Tag } from './tag.ts';
+import { kindOf, meaningTag, type Tag } from './tag.ts';
 
 const LONGEST_PHRASE = 8;
-const COST = { verb: 0.9, raw: 1.6 };
+const COST = { verb: 0.9, raw: 1.6, gluedUnit: 0.3, articleAsOne: 0.6 };
 const LONGEST_RAW = 3;
 
 /** Calls `visit` for each run of tokens that is short enough to be a phrase. */
@@ -62,13 +62,39 @@ export function grammarTags(tokens: Token[]): Tag[] {
     const age = /^(\d\d)s$/.exec(lower)?.[1];
     if (age && /^(under|over)$/.test(tokens[at - 1]?.lower ?? ''))
       tags.push(meaningTag(at, at + 1, { kind: 'number', value: Number(age), unit: 'age' }, 0));
+    const measured = numberWithUnit(lower);
+    // The end of "2.5kg" or "1,200kg" is not the whole number.
+    const endsNumber = /^[.,]$/.test(tokens[at - 1]?.text ?? '') && /\d$/.test(tokens[at - 2]?.text ?? '');
+    if (measured && !endsNumber) tags.push(meaningTag(at, at + 1, measured, COST.gluedUnit));
     const percentile = /^p(\d\d?)$/.exec(lower)?.[1];
     if (percentile)
       tags.push(
         meaningTag(at, at + 1, { kind: 'aggregate', fn: 'percentile', percentile: Number(percentile) / 100 }, 0.2),
       );
   }
-  return tags.filter((tag) => !splitsComparator(tag, tags, tokens));
+  return [...tags, ...singleUnits(tags, tokens)].filter((tag) => !splitsComparator(tag, tags, tokens));
+}
+
+/** "under an hour" and "half a day" give a number, which "over the year" does not. */
+function singleUnits(tags: Tag[], tokens: Token[]): Tag[] {
+  return tokens.flatMap(({ lower }, at) => {
+    if (!/^an?$/.test(lower) || !tags.some((tag) => tag.from === at + 1 && /^(unit|grain)$/.test(kindOf(tag) ?? '')))
+      return [];
+    const before = tokens[at - 1]?.lower;
+    if (before === 'half') return meaningTag(at - 1, at + 1, { kind: 'number', value: 0.5 }, 0);
+    const isBound = before === 'than' || tags.some((tag) => tag.to === at && kindOf(tag) === 'comparator');
+    return isBound ? meaningTag(at, at + 1, { kind: 'number', value: 1 }, COST.articleAsOne) : [];
+  });
+}
+
+/** "30kg". */
+function numberWithUnit(word: string): Meaning | undefined {
+  const [, digits, letters = ''] = /^(\d+)([a-z]{2,})$/.exec(word) ?? [];
+  const unit = grammarBook()
+    .get(letters)
+    .flatMap(({ meanings }) => meanings)
+    .find((meaning) => meaning.kind === 'unit');
+  return unit && { kind: 'number', value: Number(digits), unit: unit.unit };
 }
 
 /** 以 and 上 are each a link, but 以上 is "at least", and skipping it would turn a bound into an equality. */

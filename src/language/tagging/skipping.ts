@@ -10,12 +10,14 @@ export function discourageSkipping(tags: Tag[], tokens: Token[], question: strin
   const cannotBeLink = (tag: Tag): boolean =>
     (!isShouted && isCapitalisedName(tag, tokens)) ||
     asksWho(tag, tags, tokens) ||
-    isMisplacedOpener(tag, tags, tokens);
+    isMisplacedOpener(tag, tags, tokens) ||
+    countsUnit(tag, tags, tokens);
   return tags
-    .filter((tag) => tag.meanings.length > 0 || !cannotBeLink(tag))
+    .filter((tag) => (tag.meanings.length > 0 ? !namesOccasion(tag, tokens) : !cannotBeLink(tag)))
     .map((tag) => {
       if (tag.meanings.length === 0) return { ...tag, cost: tag.cost + skippingCost(tag, likely, tokens) };
-      const isTorn = tearsPhrase(tag, likely) || tearsNumber(tag, tags) || hidesTable(tag, tags);
+      const isTorn =
+        tearsPhrase(tag, likely) || tearsNumber(tag, tags) || hidesTable(tag, tags) || takesAmountsForYears(tag, tags);
       return isTorn ? { ...tag, cost: tag.cost + COST.tornMeaning } : tag;
     });
 }
@@ -32,6 +34,16 @@ function isCapitalisedName({ from, to }: Tag, tokens: Token[]): boolean {
     to === from + 1 &&
     /^(?!I$|AND$|OR$|VS$|OK$|BY$|ALL$|ONLY$|EACH$|BOTH$)[A-Z]+$/.test(tokens[from]?.text ?? '') &&
     !/^[.?!:]$/.test(tokens[from - 1]?.text ?? '')
+  );
+}
+
+/** The "one" of "one-time" or "one day" is no pronoun. */
+function countsUnit({ from, to }: Tag, tags: Tag[], tokens: Token[]): boolean {
+  return (
+    to === from + 1 &&
+    tokens[from]?.lower === 'one' &&
+    tokens[from - 1]?.lower !== 'which' &&
+    tags.some((tag) => tag.from === to && /^(times|grain|unit)$/.test(kindOf(tag) ?? ''))
   );
 }
 
@@ -84,6 +96,23 @@ function tearsNumber(tag: Tag, tags: Tag[]): boolean {
     meaning.trailing === true &&
     tags.some(({ from, meanings }) => from === tag.to && meanings[0]?.kind === 'number') &&
     !tags.some(({ to, meanings }) => to === tag.from && meanings[0]?.kind === 'number')
+  );
+}
+
+/** The "time" of "one-time" names no column. */
+function namesOccasion(tag: Tag, tokens: Token[]): boolean {
+  const { from, to } = tag;
+  return (
+    to === from + 1 && tokens[from]?.lower === 'time' && tokens[from - 1]?.lower === 'one' && kindOf(tag) !== 'times'
+  );
+}
+
+/** "between 1500 and 2000 kg" spans no years. */
+function takesAmountsForYears({ to, meanings: [meaning] }: Tag, tags: Tag[]): boolean {
+  return (
+    meaning?.kind === 'period' &&
+    meaning.period.kind === 'range' &&
+    tags.some((next) => next.from === to && kindOf(next) === 'unit')
   );
 }
 

@@ -5,7 +5,7 @@ import type { ValueMatch } from '../lexicon/value-index.ts';
 import { isCommonWord, singular } from '../lexicon/word-forms.ts';
 import { hasChinese, type Token } from '../tokens.ts';
 import { DESTINATION_WORDS, ORIGIN_WORDS } from '../words/column-names.ts';
-import { encloses, meaningTag, type Tag } from './tag.ts';
+import { encloses, kindOf, meaningTag, type Tag } from './tag.ts';
 
 const LONGEST_VALUE = 16;
 const COST = {
@@ -119,6 +119,7 @@ function wordingCost(role: Column['role'] | undefined, stretch: Stretch, tokens:
   if (role === 'flag') return COST.yesOrNo;
   if (isGrammar(stretch, tokens)) {
     if (isCapitalised(stretch)) return -COST.otherCase;
+    if (standsAsPeriod(stretch)) return COST.grammarWord;
     const isLongCategory = said.length > 3 && role === 'category';
     const isMoreThanLink = cheap.some(
       (tag) => tag.from === from && (tag.meanings.length > 0 || (tag.cost > 0.07 && isLongCategory)),
@@ -127,6 +128,16 @@ function wordingCost(role: Column['role'] | undefined, stretch: Stretch, tokens:
   }
   const isShortWord = said.length < 3 && !isCapitalised(stretch) && !hasChinese(said) && !/\d/.test(said);
   return isShortWord ? COST.shortWord : 0;
+}
+
+/** "by day" and "the worst day" are about dates, though a shift may be called Day. */
+function standsAsPeriod({ from, cheap }: Stretch): boolean {
+  const asksForNoun = (tag: Tag): boolean =>
+    kindOf(tag) === 'extreme' || tag.links.some((link) => /^(by|per|each|which)$/.test(link));
+  return (
+    cheap.some((tag) => tag.from === from && kindOf(tag) === 'grain') &&
+    cheap.some((tag) => tag.to === from && asksForNoun(tag))
+  );
 }
 
 /** Words that nothing else explains may be part of a value, as a surname is. */

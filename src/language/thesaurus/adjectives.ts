@@ -22,7 +22,7 @@ short,shorter,shortest; 短: -length|-duration|-height|-distance|-runtime|-time
 矮: -height
 long,longer,longest; lengthy,lengthier,lengthiest; 长; 久 / brief,briefer,briefest: length|duration|runtime|distance|time|days|minutes|hours|tenure
 heavy,heavier,heaviest; 重 / light,lighter,lightest; lightweight; 轻: weight|mass
-big,bigger,biggest; large,larger,largest; 大 / small,smaller,smallest; tiny,tinier,tiniest; 小: size|area|capacity|population|amount|revenue|value|quantity|headcount|enrollment|volume
+big,bigger,biggest; large,larger,largest; 大 / small,smaller,smallest; tiny,tinier,tiniest; 小: size|area|square feet|capacity|population|amount|revenue|value|quantity|headcount|enrollment|volume
 spacious; roomy,roomier,roomiest; 宽敞 / compact: area|square feet|size|capacity
 wide,wider,widest; broad,broader,broadest; 宽 / narrow,narrower,narrowest; 窄: width
 deep,deeper,deepest; 深 / shallow,shallower,shallowest; 浅: depth

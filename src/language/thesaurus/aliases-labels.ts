@@ -57,7 +57,7 @@ cloudy|cloud|clouds|多云; overcast|阴|阴天; drizzle|drizzly|drizzling|毛�
 red|红色; blue|蓝色; green|绿色; yellow|黄色; black|黑色; white|白色; gray|grey|灰色; purple|紫色; pink|粉色; brown|棕色; gold|golden|金色; silver|银色
 petrol|gasoline|gas|汽油; diesel|柴油; electric|ev|电动; automatic|auto|自动; manual|stick shift|手动; suv|sport utility vehicle; sedan|saloon|轿车
 four-wheel drive|4wd|4x4; all-wheel drive|awd; front-wheel drive|fwd; rear-wheel drive|rwd; volkswagen|vw|大众; chevrolet|chevy; mercedes-benz|mercedes|奔驰
-apartment|flat|apt|公寓; condominium|condo; townhouse|town house|townhome; dog|canine|puppy|狗; cat|feline|kitten|猫
+apartment|flat|apt|公寓; condominium|condo; townhouse|town house|townhome; dog|canine|狗; cat|feline|猫
 science fiction|sci-fi|scifi|科幻; comedy|comedies|喜剧; drama|剧情; action|动作; horror|恐怖; romance|romantic|爱情; documentary|纪录片
 animation|animated|动画; romantic comedy|romcom|rom-com; hip hop|hip-hop|hiphop|嘻哈; r&b|rnb|rhythm and blues; movie|film|电影; tv show|tv series|电视剧
 democrat|democratic|dem|民主党; republican|gop|共和党; goalkeeper|goalie|gk|守门员; mathematics|math|maths|数学; computer science|cs|comp sci|计算机科学

@@ -36,7 +36,7 @@ investment|投资; investor|投资者; funding|financing|融资; fund|基金; po
 stock|share|股票; ticker|symbol|stock symbol|股票代码; market capitalization|market cap|market value|市值; valuation|估值
 open|opening price|open price|开盘价; close|closing price|close price|收盘价; volume|trading volume|成交量
 exchange rate|汇率; net worth|wealth|fortune|净资产; insurance|保险; policy|保单; premium|保费; claim|理赔|索赔
-donation|contribution|捐款; donor|contributor|捐赠者; grant|subsidy|补助|补贴
+donation|contribution|gift|捐款; donor|contributor|捐赠者; grant|subsidy|补助|补贴
 
 campaign|营销活动; ad|advert|advertisement|advertising|广告; ad spend|advertising cost|media spend|marketing spend|广告费
 impression|曝光|曝光量|展示量; click|点击|点击量; click through rate|点击率; conversion|转化; conversion rate|转化率

@@ -45,9 +45,13 @@ export const HEADLINE_WORDS = [
   'charge',
   'fare',
   'cost',
+  'fee',
 ];
 
-export const MONEY_WORDS = set('sale expense revenue spend spending income');
+export const MONEY_WORDS = set('sale expense revenue spend spending income donation');
+
+/** These mark a figure that was hoped for, which is not meant unless it is said. */
+export const AIM_WORDS = set('target planned budgeted expected forecast goal');
 
 /** When a row came about, as opposed to its other dates. */
 export const START_WORDS = set(

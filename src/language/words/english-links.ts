@@ -58,7 +58,8 @@ export const ENGLISH_LINKS: WordTable['links'] = [
     ['across'],
   ],
   ['and|&|as well as|along with|together with|and also|but also|plus|while|whereas|and then|then', ['and']],
-  ['or|or else|nor|and / or|/', ['or']],
+  ['or|or else|and / or|/', ['or']],
+  ['nor', ['or', 'nor']],
   ['both|at the same time|not only', ['both']],
   ['shared by|common to|in common|shared between', ['both', 'of']],
   [

@@ -14,6 +14,7 @@ export const STOCK_METRICS: { names: string[]; formulas: string[] }[] = [
     formulas: ['quantity on hand = 0', 'stock quantity = 0', 'units in stock = 0'],
   },
   { names: ['died', 'perished'], formulas: ['not survived'] },
+  { names: ['one time', 'one off'], formulas: ['not recurring'] },
   { names: ['aov', '客单价'], formulas: ['average revenue'] },
   { names: ['ctr', 'click through rate', '点击率'], formulas: ['sum(clicks) / sum(impressions)'] },
   { names: ['cpc'], formulas: ['sum(spend) / sum(clicks)'] },

@@ -88,7 +88,12 @@ export const BARE_NUMBER_RULES: Rule[] = [
     const isRanked = ranksLater || ['extreme', 'position'].includes(before.at(-1)?.kind ?? '');
     const isOwned = leads(number, 'with', 'verb') && before.some(isNoun);
     if (!isTight(noun) || isRanked || !(isQuantity || isOwned || noun.kind === 'times')) return undefined;
-    return [inPlaceOf(number, { kind: 'comparator', op: '=' }), { ...number, lead: [] }, noun];
+    // "at least 3 doors and 2 windows" asks for at least 2 windows.
+    const last = before.at(-1);
+    const followsMinimum =
+      last?.kind === 'condition' && last.condition.kind === 'compare' && last.condition.op === '>=';
+    const op = followsMinimum && number.lead.join() === 'and' ? '>=' : '=';
+    return [inPlaceOf(number, { kind: 'comparator', op }), { ...number, lead: [] }, noun];
   }),
   rule('a number whose unit names its column', ['number'], ([number], scene, around) => {
     const subject =

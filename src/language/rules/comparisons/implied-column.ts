@@ -1,5 +1,6 @@
 import type { Expr } from '../../../protocol/query.ts';
-import { countRows, isCount, nodesOf, same, testedBy } from '../../expressions.ts';
+import { columnsOf, countRows, isCount, nodesOf, same, testedBy } from '../../expressions.ts';
+import { giveUp, MOST_CHOICES } from '../../impasse.ts';
 import { type Item, leads } from '../../item.ts';
 import { columnExpr } from '../../lexicon/schema.ts';
 import { traitsOf } from '../../lexicon/table-traits.ts';
@@ -75,13 +76,36 @@ function guess(number: Amount, named: Expr[], scene: Scene, { before }: Around):
     const isRatherAnAge = age !== undefined && Number(stats?.min) > number.value * 3;
     return !isFarAbove && !isRatherAnAge;
   });
+  // "the average fee for cats over 10" may bound their age as well as the fee.
+  const followsKind = last?.kind === 'condition' && last.condition.kind === 'in';
+  if (number && age && plausible && followsKind && !same(age, plausible) && number.value < highest(age, scene))
+    askAmong([age, plausible], number);
   if (plausible) return plausible;
   if (earlier) {
     if (!before.some(isNoun) || cues.has('refer') || cues.has('only')) scene.borrowed = true;
     return earlier;
   }
-  if (isMoney && focus) return traitsOf(schema, focus).headline ?? onlyPrice(scene);
-  return age ?? headlineAround(number, scene, before);
+  const main =
+    isMoney && focus
+      ? (traitsOf(schema, focus).headline ?? onlyPrice(scene))
+      : (age ?? headlineAround(number, scene, before));
+  if (main && number) askAmongPrices(main, number, scene);
+  return main;
+}
+
+const highest = (expr: Expr, { schema }: Scene): number => Number(schema.column(expr)?.stats.max);
+
+/** A bare amount could be a list price as well as a sale price. */
+function askAmongPrices(guessed: Expr, number: Item<'number'>, scene: Scene): void {
+  const prices = measuresInFocus(scene).filter(
+    (expr) => scene.schema.words(expr.column).at(-1) === 'price' && highest(expr, scene) > number.value,
+  );
+  if (prices.length > 1 && prices.some((price) => same(price, guessed))) askAmong(prices, number);
+}
+
+function askAmong(amounts: Expr[], { at: { end } }: Item<'number'>): never {
+  const choices = columnsOf(amounts).map(({ column }) => ({ text: ` in ${column}`, at: { start: end, end } }));
+  return giveUp({ why: 'whichNoun', choices: choices.slice(0, MOST_CHOICES) });
 }
 
 /** What the last question put a bound on, or else showed. */
@@ -101,10 +125,9 @@ function isInCurrency(number: Amount): boolean {
 function onlyMoneyReaches(number: Amount, scene: Scene): boolean {
   if (!number || number.value < 1000 || number.unit) return false;
   const measures = measuresInFocus(scene);
-  const highest = (expr: Expr): number => Number(scene.schema.column(expr)?.stats.max);
   return (
-    measures.some((expr) => highest(expr) > number.value) &&
-    measures.every((expr) => highest(expr) < number.value || /price|amount|revenue|cost/i.test(expr.column))
+    measures.some((expr) => highest(expr, scene) > number.value) &&
+    measures.every((expr) => highest(expr, scene) < number.value || /price|amount|revenue|cost/i.test(expr.column))
   );
 }
 
@@ -117,7 +140,9 @@ function onlyPrice(scene: Scene): Expr | undefined {
 function ageColumn(number: Amount, table: string | undefined, { schema }: Scene): Expr | undefined {
   if (!number || number.value >= OLDEST_AGE || table === undefined || !traitsOf(schema, table).isPeople)
     return undefined;
-  const [only, rival] = schema.table(table).columns.filter(({ name }) => schema.words(name).at(-1) === 'age');
+  const [only, rival] = schema
+    .table(table)
+    .columns.filter(({ name }) => /(^| )age( year| yr)?$/.test(schema.words(name).join(' ')));
   return only && !rival ? columnExpr(table, only.name) : undefined;
 }
 

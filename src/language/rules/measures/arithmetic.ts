@@ -12,7 +12,7 @@ import {
 } from '../../expressions.ts';
 import { continues, type Item, isTight, leads, type MeaningOf } from '../../item.ts';
 import type { Scene } from '../../scene.ts';
-import { aggregated, asNumber, countsThings, isContinuous, isMeasure } from '../../term-facts.ts';
+import { aggregated, asNumber, countsThings, isContinuous, isMeasure, unitOf } from '../../term-facts.ts';
 import { asTerm, type Rule, rule } from '../rule.ts';
 
 function operand(item: Item<'term' | 'number'>, scene: Scene, totalled: boolean): Expr | undefined {
@@ -104,7 +104,11 @@ export const OPERATOR_RULES: Rule[] = [
       schema.column(unit.expr)?.aggregate === 'sum' &&
       (isContinuous(schema, unit.expr) || countsThings(schema, unit.expr));
     const areTotals = isAggregated(unit.expr) && isAggregated(amount.expr);
-    return (isQuantity || areTotals) && calculate('/', amount, unit, scene);
+    // An area or a weight divides, though it is no total. Nobody groups by one.
+    const size = unitOf(schema, unit.expr);
+    const isSize =
+      size !== undefined && !size.seconds && !unit.plural && isContinuous(schema, unit.expr) && !scene.isChart;
+    return (isQuantity || isSize || areTotals) && calculate('/', amount, unit, scene);
   }),
 ];
 

@@ -4,7 +4,7 @@ import { type Item, isTight, leads } from '../../item.ts';
 import { columnExpr } from '../../lexicon/schema.ts';
 import type { Scene } from '../../scene.ts';
 import { countsThings, isContinuous, isMeasure } from '../../term-facts.ts';
-import { HEADLINE_WORDS, PRODUCT_WORDS } from '../../words/column-names.ts';
+import { AIM_WORDS, HEADLINE_WORDS, PRODUCT_WORDS } from '../../words/column-names.ts';
 import { measureOf } from '../operands.ts';
 import { asTerm, inPlaceOf, isArgument, isNoun, type Rule, rule } from '../rule.ts';
 
@@ -22,14 +22,16 @@ export function countOf(noun: Item<'term' | 'entity'>, scene: Scene, distinct = 
   if (isTally && !noun.vague) return expr;
   scene.cost += 0.5;
   if (noun.plural && column?.type === 'integer' && !isContinuous(schema, expr)) return aggregate('countDistinct', expr);
-  return noun.plural && column ? countRows(tablesOf(expr)[0]) : undefined;
+  if (!noun.plural || !column) return undefined;
+  // A row with no refund amount is no refund.
+  return column.stats.missing > 0 ? aggregate('count', expr) : countRows(tablesOf(expr)[0]);
 }
 
 /** The total of the one column among these tables that holds a quantity of goods. */
-function quantityIn(tables: string[], { schema }: Scene): Expr | undefined {
+export function quantityIn(tables: string[], { schema }: Scene): Expr | undefined {
   const isQuantity = (name: string): boolean =>
     (schema.mentions(name, ['quantity', 'unit']) || /^(数量|销量|件数)$/.test(name)) &&
-    !schema.mentions(name, ['target', 'planned', 'price', 'cost', 'stock']);
+    !schema.mentions(name, [...AIM_WORDS, 'price', 'cost', 'stock']);
   const [only, rival] = tables.flatMap((table) =>
     schema
       .table(table)

@@ -1,11 +1,13 @@
 import type { ColumnExpr, DurationUnit } from '../../../protocol/query.ts';
-import { same } from '../../expressions.ts';
-import { type Item, leads, type Meaning } from '../../item.ts';
+import { arithmetic, literal, same } from '../../expressions.ts';
+import { type Item, isTight, leads, type Meaning } from '../../item.ts';
 import type { Scene } from '../../scene.ts';
-import { isTime, unitOf } from '../../term-facts.ts';
+import { isMeasure, isTime, unitOf } from '../../term-facts.ts';
+import { UNITS } from '../../words/column-names.ts';
 import { measuresInFocus } from '../operands.ts';
-import { type Rule, rule } from '../rule.ts';
+import { asTerm, type Rule, rule } from '../rule.ts';
 
+const WEEK_SECONDS = 604_800;
 const DURATION_UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'];
 
 export function isDurationUnit(unit: string | undefined): unit is DurationUnit {
@@ -18,7 +20,7 @@ function durationIn(unit: string | undefined, { span, schema }: Scene): Meaning 
   return { kind: 'term', expr: { kind: 'duration', unit: isDurationUnit(unit) ? unit : fallback, ...span } };
 }
 
-const unitName = (item: Item<'unit' | 'grain'>): string => (item.kind === 'unit' ? item.unit : item.grain);
+export const unitName = (item: Item<'unit' | 'grain'>): string => (item.kind === 'unit' ? item.unit : item.grain);
 
 const isDuration = (item: Item): boolean => item.kind === 'term' && item.expr.kind === 'duration';
 
@@ -70,6 +72,27 @@ export const DURATION_RULES: Rule[] = [
       !leads(unit, 'each') &&
       isDurationUnit(name) && { kind: 'term', expr: { ...expr, unit: name } }
     );
+  }),
+  rule(
+    'how many units of a length of time',
+    ['count', ['unit', 'grain'], 'term'],
+    ([count, unit, length], { schema }) =>
+      !count.leads &&
+      isTight(unit) &&
+      length.lead.join() === 'of' &&
+      unitOf(schema, length.expr)?.seconds !== undefined && [
+        { ...length, plural: false, lead: [...count.lead, 'howMuch'] },
+        { ...unit, lead: ['in'] },
+      ],
+  ),
+  rule('a length of time in another unit', ['term', ['unit', 'grain']], ([{ expr }, unit], { schema }) => {
+    const [own, wanted] = [unitOf(schema, expr), UNITS.find((known) => known.unit === unitName(unit))];
+    const isAsked = unit.lead.join() === 'in' && (unit.kind === 'unit' || unit.plural === true);
+    // Months and years differ in length.
+    const [from, to] = [own?.seconds, wanted?.seconds].filter((seconds) => seconds && seconds <= WEEK_SECONDS);
+    if (!isAsked || !from || !to || !isMeasure(schema, expr)) return undefined;
+    if (from === to) return asTerm(expr);
+    return asTerm(to > from ? arithmetic('/', expr, literal(to / from)) : arithmetic('*', expr, literal(from / to)));
   }),
   rule('the ends of a duration', ['term'], ([end], scene, { before }) => {
     const { span } = scene;
