@@ -38,3 +38,22 @@ test('tokens are made, changed and revoked while the server runs, which stops cl
   expect([status, events[0], ...events.slice(-2)]).toEqual([0, 'started', 'stopping', 'stopped']);
   for (const secret of [token, new URL(url).searchParams.get('token')]) expect(stderr).not.toContain(secret);
 });
+
+test('a scope that hides a granted table, or every row, is pointed out', async () => {
+  const { askwell } = project({ 'rates.csv': 'code,rate\nEUR,1.1\nGBP,1.3\n' });
+  const added = await askwell(
+    'tokens',
+    'add',
+    'bo',
+    '--data',
+    'sales.csv',
+    '--data',
+    'rates.csv',
+    '--scope',
+    'city=Oslo',
+  );
+  expect(added.stdout).toContain('The scope hides rates:');
+  const changed = await askwell('tokens', 'change', 'bo', '--data', 'sales.csv', '--scope', 'city=Olso');
+  expect(changed.stdout).toContain('No row is in the scope.');
+  expect(changed.stdout).not.toContain('hides');
+});

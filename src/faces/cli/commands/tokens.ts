@@ -39,8 +39,9 @@ export async function openTeam(run: Run): Promise<Team> {
 }
 
 export async function add(run: Run, name: string, flags: Flags): Promise<number> {
-  const added = await (await openTeam(run)).add(name, changesOf(run, flags), run.work);
-  return tell(run, added, [reachOf(added), ...tokenLines(added.token)]);
+  const team = await openTeam(run);
+  const added = await team.add(name, changesOf(run, flags), run.work);
+  return tell(run, added, [reachOf(added), ...(await scopeWarnings(run, team, added)), ...tokenLines(added.token)]);
 }
 
 export async function list(run: Run): Promise<number> {
@@ -52,8 +53,9 @@ export async function change(run: Run, name: string, flags: Flags): Promise<numb
   const changes = changesOf(run, flags);
   if (Object.values(changes).every((value) => value === undefined))
     throw usageProblem({ message: 'Nothing is to be changed.', hint: 'Give --data, --scope or --tools.' });
-  const person = await (await openTeam(run)).update(name, changes, run.work);
-  return tell(run, person, [reachOf(person)]);
+  const team = await openTeam(run);
+  const person = await team.update(name, changes, run.work);
+  return tell(run, person, [reachOf(person), ...(await scopeWarnings(run, team, person))]);
 }
 
 export async function renew(run: Run, name: string): Promise<number> {
@@ -90,11 +92,38 @@ function changesOf({ flags: { data, scope } }: Run, { tools, allRows, uploadsOnl
 function reachOf(person: Admission): string {
   const { name, tables, scope } = person;
   if (tables.length === 0) return `${name} can ask about their own uploads only. --data grants a source.`;
-  const shown = tables
-    .slice(0, TABLES_SHOWN)
-    .map(({ name, rowCount }) => `${name} (${groupDigits(String(rowCount))} ${rowCount === 1 ? 'row' : 'rows'})`);
-  const more = tables.length > TABLES_SHOWN ? ` and ${tables.length - TABLES_SHOWN} more tables` : '';
-  return `${name} can ask about ${shown.join(', ')}${more}${scope ? `, where ${rowsOf(person)}` : ''}.`;
+  const shown = tables.map(
+    ({ name, rowCount }) => `${name} (${groupDigits(String(rowCount))} ${rowCount === 1 ? 'row' : 'rows'})`,
+  );
+  return `${name} can ask about ${someTables(shown)}${scope ? `, where ${rowsOf(person)}` : ''}.`;
+}
+
+function someTables(names: string[]): string {
+  const more = names.length > TABLES_SHOWN ? ` and ${names.length - TABLES_SHOWN} more tables` : '';
+  return names.slice(0, TABLES_SHOWN).join(', ') + more;
+}
+
+/** A scope that hides a granted table, or every row, is more often a slip than meant. */
+async function scopeWarnings(run: Run, { grants }: Team, { scope, sources, tables }: Admission): Promise<string[]> {
+  if (!scope || tables.length === 0) return [];
+  const granted = sources.flatMap((one) => grants.resolve(one)?.specs ?? []);
+  // --scope has become the scope of this process too. Only the owner reads what is found without it.
+  const session = (await run.app()).session({ sources: granted }, (services) => ({
+    ...services,
+    config: { ...services.config, scope: undefined },
+  }));
+  // The token is made by now, and must be shown whatever happens here.
+  const whole = await session.workspace(run.work).catch(() => undefined);
+  const hidden = (whole?.catalog.tables ?? [])
+    .filter(({ name, unionOf }) => !unionOf && !tables.some((seen) => seen.name === name))
+    .map(({ name }) => name);
+  const warnings = [
+    hidden.length > 0 &&
+      `The scope hides ${someTables(hidden)}: a table needs the scope's column, or a key to a table that has it. To show all of one, list it under its source's "shared" in askwell.yaml.`,
+    tables.every(({ rowCount }) => rowCount === 0) &&
+      'No row is in the scope. Check the spelling and case of its values.',
+  ];
+  return warnings.filter((warning) => warning !== false);
 }
 
 function tokenLines(token: string): string[] {
