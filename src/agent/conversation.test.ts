@@ -184,6 +184,27 @@ it('goes on from a query that the user ran by hand, never from the question befo
   expect((await session.ask('only Online')).status).toBe('declined');
 });
 
+it.each([
+  'only Online',
+  'bottom 2 instead',
+  'make it 4',
+  'by units instead',
+  'by region instead',
+  'add cost',
+  'as a bar chart',
+  'what about 2024',
+])('reads “%s” after an edited ranking as after one in words', async (followUp) => {
+  const sources = home.write({ sales: SALES });
+  const [edited, spoken] = [app.session({ sources }), app.session({ sources })];
+  const events = [];
+  await edited.ask('top 3 products by revenue', { onEvent: (event) => events.push(event) });
+  const { query } = events.find(({ type }) => type === 'tool_call').args;
+  await edited.run({ tool: 'query', args: { query: { ...query, limit: { count: 2 } } } });
+  await spoken.ask('top 2 products by revenue');
+  const { reading } = await spoken.ask(followUp);
+  expect(await edited.ask(followUp)).toMatchObject({ status: 'answered', reading });
+});
+
 it('keeps the password of a pasted address out of every event', async () => {
   const events = [];
   const session = home.start().session({ sources: home.write({ sales: SALES }) });
