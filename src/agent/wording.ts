@@ -20,6 +20,7 @@ const en = {
   foundSoFar: 'I did not reach a final answer. This is the last result that I found.',
   noReply: 'The model gave no answer.',
   stuck: 'Stopped because the model kept repeating a call.',
+  averageOnly: 'The SQL computed an average. It did not compute a median or a percentile.',
   cutShort: "The model's reply was cut at its limit on tokens.",
   filtered: "The model's provider withheld some of the reply.",
   denied: (tool: string): string =>
@@ -53,6 +54,7 @@ const zh: typeof en = {
   judgedNote: '复核认为这可能没有回答问题。',
   forwarded: (agent) => `转交给 ${agent} 智能体`,
   stuck: '模型反复执行同一个调用，已停止。',
+  averageOnly: 'SQL 计算的是平均值，并没有计算中位数或分位数。',
   limit: (rounds) => `已达到 ${rounds} 轮的上限，以上是目前的发现。`,
   foundSoFar: '我没有得出最终答案。这是我得到的最后一个结果。',
   noReply: '模型没有给出回答。',

@@ -6,6 +6,7 @@ import type { Actor } from '../../protocol/event.ts';
 import { Problem } from '../../protocol/problem.ts';
 import type { Member } from '../agents/roster.ts';
 import { codeToolsFor } from '../custom-code/offer.ts';
+import { type Misnamed, misnamedAverage } from '../numbers/misnamed-average.ts';
 import type { Transcript } from '../past-turns.ts';
 import { hasPlaceholder } from '../privacy/placeholders.ts';
 import { WORDING } from '../wording.ts';
@@ -37,6 +38,8 @@ const AT_THE_LIMIT =
   'You have no tool calls left. Answer now from what you have found, and say plainly what you did not get to.';
 const AFTER_SILENCE = 'You wrote nothing. Answer the question now, or call a tool.';
 const AFTER_UNRUN_SQL = 'That SQL has not run. Call run_query with it, then answer from the result.';
+const AFTER_AVERAGE =
+  'Your SQL computed an average, which is no median or percentile. Compute what was asked, or call it an average.';
 const REPEATED = 'You made this very call before. Use what it gave, or do something else.';
 
 /** One agent reasoning and acting on one task, until it answers, asks back or runs out of rounds. */
@@ -90,6 +93,15 @@ export class AgentRun {
     });
   }
 
+  /** It was made to end, and did not choose to. */
+  get wasStopped(): boolean {
+    return this.ending === 'limit' || this.ending === 'stuck';
+  }
+
+  misnamedAverage(text: string): Misnamed | undefined {
+    return misnamedAverage(text, this.assignment.task, this.findings.flat());
+  }
+
   /** For a task that this agent hands on. */
   delegate(agent: Member, task: string, within: string): AgentRun {
     const { rounds, chain = [] } = this.assignment;
@@ -136,6 +148,7 @@ export class AgentRun {
 
   private nudgeFor(text: string): string | undefined {
     if (!text.trim()) return AFTER_SILENCE;
+    if (this.misnamedAverage(text)) return AFTER_AVERAGE;
     const holdsSql = /(^|```\w*\s*)(select|with)\b[\s\S]+\bfrom\b/i.test(text) && /```|^SELECT/.test(text);
     const wantsSql = /\b(sql|query)\b|查询语句/i.test(this.assignment.task);
     return holdsSql && !wantsSql && this.agent.readsTables && this.findings.flat().length === 0

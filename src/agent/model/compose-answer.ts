@@ -35,9 +35,11 @@ export function composeAnswer(run: AgentRun): Outcome {
   const evidence = evidenceOf(findings, standing, inquiry);
   const shown = choices ? [] : findingsToShow(run, standing, evidence);
   const [main] = shown;
+  const misnamed = choices ? undefined : run.misnamedAverage(run.text);
   const unverified = [
     ...unverifiedIn(withoutPlaceholders(run.text), [...standing, ...evidence.values()]),
     ...placeholders.unknownIn(run.text),
+    ...(misnamed?.figures ?? []),
   ];
   const status = statusOf(run, main);
   const text = run.text
@@ -46,7 +48,7 @@ export function composeAnswer(run: AgentRun): Outcome {
       ? `${say.foundSoFar} ${main.result.text}`
       : say.noReply;
   const disclaimers = [...new Set(run.agents)].flatMap(({ disclaimer }) =>
-    disclaimer && status === 'answered'
+    disclaimer && (status === 'answered' || (status === 'declined' && run.wasStopped))
       ? escapeMarkdown(typeof disclaimer === 'string' ? disclaimer : disclaimer[language])
       : [],
   );
@@ -61,6 +63,7 @@ export function composeAnswer(run: AgentRun): Outcome {
   };
   const notes = [
     ...(run.ending ? [endings[run.ending]] : []),
+    ...(misnamed ? [say.averageOnly] : []),
     ...shown.flatMap(({ unmatched }) => unmatched.map(({ column, value }) => say.unmatched(column, value))),
     ...run.denied.map((tool) => (CODE_TOOLS.includes(tool) ? say.codeDenied : say.denied(tool))),
     ...shown.flatMap(({ result }) => result.notes ?? []),
@@ -85,7 +88,7 @@ export function composeAnswer(run: AgentRun): Outcome {
     suggestions: choices
       ?.filter((choice) => !placeholders.unknownIn(choice).length)
       .map((choice) => placeholders.fillText(choice)),
-    unverified,
+    unverified: [...new Set(unverified)],
     citations: [...new Map(citations.map((citation) => [JSON.stringify(citation), citation])).values()],
     agent: agent.name,
     model: inquiry.model,
@@ -101,12 +104,12 @@ export function composeAnswer(run: AgentRun): Outcome {
   };
 }
 
-function statusOf(
-  { choices, text, denied, failed, findings }: AgentRun,
-  main: Finding | undefined,
-): ToolResult['status'] {
+function statusOf(run: AgentRun, main: Finding | undefined): ToolResult['status'] {
+  const { choices, text, denied, failed, findings } = run;
   if (choices) return 'clarify';
   if (!text && !main) return 'failed';
+  // What it had found by then is shown, but no one can say that it answers the question.
+  if (run.wasStopped) return 'declined';
   const isBare = findings.flat().every(({ tool }) => tool.name === SCHEMA_TOOL);
   const opensByGivingUp = givesUp(text.split(/(?<=[.。!])\s|\n/, 1)[0] ?? '') && !/\d|\{\{/.test(text);
   // With every query failed, whatever the text says of the data is a guess.

@@ -123,9 +123,30 @@ describe('one turn', () => {
     const { ask, sent } = await dialogue(home, sales, { workflow: { evaluate: 'never' } });
     const answer = await ask(HARD, Array(3).fill(querying(BY_REGION)), { maxIterations: 2 });
     expect(sent().map((request) => request.tool_choice)).toEqual(['auto', 'auto', 'none']);
-    expectRows(answer, grouped(SALES, 'region', revenue));
+    expect(answer).toMatchObject({ status: 'declined', sql: BY_REGION });
+    expect(answer.artifacts[0].rows).toEqual(expect.arrayContaining(grouped(SALES, 'region', revenue)));
     expect(answer.text).toMatch(/last result that I found/);
     expect(answer.notes[0]).toMatch(/limit of 2 rounds/);
+  });
+
+  it('does not take its report at the limit for an answer', async () => {
+    const { ask } = await dialogue(home, sales, { workflow: { evaluate: 'never' } });
+    const answer = await ask(HARD, [querying(BY_REGION), 'So far, North leads.'], { maxIterations: 1 });
+    expect(answer).toMatchObject({ status: 'declined', text: 'So far, North leads.' });
+  });
+
+  it('sends back an average that is called a median, and flags it if it stays', async () => {
+    const { ask, wire } = await dialogue(home, sales);
+    const mean = (revenue(SALES) / SALES.length).toFixed(2);
+    const [averaging, claim] = [querying('SELECT avg(revenue) AS median FROM sales'), `The median is ${mean}.`];
+    const stubborn = await ask('median revenue', [averaging, claim, claim], { agent: 'data' });
+    expect(wire()).toContain('no median or percentile');
+    expect(stubborn).toMatchObject({ unverified: [mean], notes: [expect.stringContaining('computed an average')] });
+    const median = querying('SELECT median(revenue) AS median FROM sales');
+    const mended = await ask('median revenue', [averaging, claim, median, 'Here is the median.'], { agent: 'data' });
+    expect(mended).toMatchObject({ status: 'answered', notes: [] });
+    const honest = await ask('median revenue', [averaging, `The average is ${mean}.`], { agent: 'data' });
+    expect(honest).toMatchObject({ status: 'answered', notes: [] });
   });
 
   it('shows the passages that match when nothing else can answer', async () => {
