@@ -7,6 +7,7 @@ import {
   CODE_WORDS,
   COUNTING_WORDS,
   ID_ENDINGS,
+  RATIO_WORDS,
   SUMMED_WORDS,
   YES_NO_PAIRS,
 } from './words/column-names.ts';
@@ -79,8 +80,22 @@ function yesValue(values: Scalar[], distinct: number): Scalar | undefined {
   return values[spelled.indexOf(pair[0])] ?? pair[0];
 }
 
-function addsUp({ name, unit }: ColumnFacts, words: string[]): boolean {
-  if (unit === '%' || CHINESE_ENDINGS.averaged.test(name)) return false;
+/** A margin of 0.443 is a ratio, and one of 443 an amount. */
+export function holdsRatios({ name, type, stats, unit }: Omit<ColumnFacts, 'isKey'>): boolean {
+  const words = splitName(name);
+  return (
+    type === 'decimal' &&
+    (unit === undefined || unit === '%') &&
+    Number(stats.max) > 0 &&
+    Number(stats.max) <= 1 &&
+    words.some((word) => RATIO_WORDS.has(word)) &&
+    !words.some((word) => SUMMED_WORDS.has(word) && word !== 'profit' && word !== 'sale')
+  );
+}
+
+function addsUp(facts: ColumnFacts, words: string[]): boolean {
+  const { name, unit } = facts;
+  if (unit === '%' || holdsRatios(facts) || CHINESE_ENDINGS.averaged.test(name)) return false;
   const spelledOut = nameVariants(words).flat();
   if (spelledOut.some((word) => /^(per|rate|ratio|percent|percentage|average|mean|median)$/.test(word))) return false;
   if (words.at(-1) === 'price') return words.includes('total') || words.includes('sale');

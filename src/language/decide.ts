@@ -88,6 +88,7 @@ const LONGEST_WORD = 40;
 
 function explain(obstacle: Obstacle, { question }: Lattice, say: Messages): Verdict {
   if (obstacle.why === 'noTime') return { outcome: 'decline', text: say.noTime };
+  if (obstacle.why === 'summedRatio') return { outcome: 'decline', text: say.summedRatio(obstacle.column) };
   if (obstacle.why === 'unconnected') return { outcome: 'decline', text: say.unconnected(...obstacle.tables) };
   if (obstacle.why === 'unmatched')
     return { outcome: 'decline', text: say.unknown([question.slice(obstacle.at.start, obstacle.at.end)]) };

@@ -12,9 +12,17 @@ export type Obstacle =
   /** Words that each resemble a column, but together name something else. */
   | { why: 'unmatched'; at: Span }
   | { why: 'noTime' }
+  | { why: 'summedRatio'; column: string }
   | { why: 'unconnected'; tables: [string, string] }
   | {
-      why: 'whichMeasure' | 'whichJoin' | 'whichNoun' | 'whichAverage' | 'whichPeriod' | 'whichArgument';
+      why:
+        | 'whichMeasure'
+        | 'whichJoin'
+        | 'whichNoun'
+        | 'whichAverage'
+        | 'whichPeriod'
+        | 'whichArgument'
+        | 'whichTables';
       choices: Rewording[];
       rememberAs?: { table: string; phrase: string };
     };

@@ -30,6 +30,9 @@ const ENGLISH = {
     `I found nothing, but I may have misread the question. Is this what you mean?\n\n${escapeMarkdown(reading)}`,
   yes: 'Yes',
   whichArgument: 'Which column should I use? Pick one of these, or name another.',
+  whichTables: 'Which two tables should I compare? The first is the baseline.',
+  summedRatio: (column: string): string =>
+    `${escapeMarkdown(column)} holds ratios, which do not add up. Ask for its average, or for one total divided by another.`,
   whichMeasure: 'What should I rank by?',
   whichJoin: 'These tables connect in more than one way. Which do you mean?',
   whichAverage: 'Do you mean the average of the totals for each period, or a separate average within each period?',
@@ -81,6 +84,8 @@ const CHINESE: typeof ENGLISH = {
   confirmEmpty: (reading) => `没有找到任何结果，但我可能理解错了。你是想问这个吗？\n\n${escapeMarkdown(reading)}`,
   yes: '是的',
   whichArgument: '要用哪一列？请从下面选择，或另外指定。',
+  whichTables: '要比较哪两张表？前一张是基准。',
+  summedRatio: (column) => `${escapeMarkdown(column)} 是比率，不能相加。可以问它的平均值，或两个总和之比。`,
   whichMeasure: '要按什么排名？',
   whichJoin: '这些表有不止一种关联方式，你指的是哪一种？',
   whichAverage: '你指的是各期合计的平均值，还是每一期各自的平均值？',

@@ -10,8 +10,8 @@ const calendar = { today: '2025-01-15', fiscalYearStart: 1 };
 const { open } = testData();
 
 /** Gives the verdict on the last question of a conversation about one table. */
-async function talkAbout(file, header, rowOf) {
-  const rows = Array.from({ length: 60 }, (_, at) => rowOf(at, (...values) => values[at % values.length]));
+async function talkAbout(file, header, rowOf, length = 60) {
+  const rows = Array.from({ length }, (_, at) => rowOf(at, (...values) => values[at % values.length]));
   const { catalog } = await open({ [file]: [header, ...rows].join('\n') });
   const planner = createPlanner({ catalog, frames: ANALYSES.map(frameOf) });
   return (...questions) => {
@@ -145,6 +145,67 @@ describe('a production log', async () => {
   ])('reads “%s”', (question, reading) => expect(ask(question).reading).toContain(reading));
 
   it('gives no count of rows for “how much”', () => expect(ask('how much was there in North').outcome).toBe('decline'));
+});
+
+describe('a library’s loans', async () => {
+  const header = 'loan id,title,branch,renewals,fine';
+  const rowOf = (at, pick) => [at + 1, pick('Dune', 'Emma', 'Ivanhoe'), pick('East', 'West'), at % 4, (at % 25) * 0.25];
+  const ask = await talkAbout('loans.csv', header, rowOf, 120);
+
+  it.each([
+    ['how many loans had a fine', 'Number of loans where fine is not 0'],
+    ['how many loans were renewed', 'Number of loans where renewals is not 0'],
+    ['which loans were renewed', 'Rows from loans where renewals is not 0'],
+    ['average fine of renewed loans', 'Average fine, from loans where renewals is not 0'],
+    ['average fine for those who were fined', 'Average fine, from loans where fine is not 0'],
+    ['how many times were loans renewed', 'Total renewals, from loans'],
+    ['which title has the most renewals', 'Total renewals by title'],
+  ])('reads “%s”', (question, reading) => expect(ask(question).reading).toContain(reading));
+
+  it('does not pass over a state', () => expect(ask('how many loans are still out').outcome).toBe('decline'));
+});
+
+describe('columns that do not add up', async () => {
+  const header = 'date,van,litres,price per litre,odometer,margin,discount,tax';
+  const ask = await talkAbout('fills.csv', header, (at, pick) => [
+    pick('2024-01-15', '2024-02-15', '2024-03-15'),
+    pick('Red', 'Blue'),
+    20.5 + at,
+    1.405 + at / 100,
+    9000 + at * 310,
+    (at - 5) / 100,
+    pick(0, 0.05, 0.1),
+    at * 0.35,
+  ]);
+
+  it.each([
+    ['discount by van', 'Average discount by van'],
+    ['odometer by van', 'Average odometer by van'],
+    ['total tax', 'Total tax'],
+    ['which van was cheapest', 'Average price per litre by van'],
+  ])('reads “%s”', (question, reading) => expect(ask(question).reading).toContain(reading));
+
+  it.each(['total margin', 'share of margin by van', 'top van by total discount'])('declines “%s”', (question) =>
+    expect(ask(question).text).toContain('holds ratios'),
+  );
+
+  it('takes no other rate for a price', () => expect(ask('km per litre by van').outcome).not.toBe('call'));
+});
+
+describe('like files and a tool that compares two', async () => {
+  const scores = (from) => `score\n${Array.from({ length: 30 }, (_, at) => from + at).join('\n')}`;
+  const { catalog } = await open({ 'train.csv': scores(500), 'recent.csv': scores(520) });
+  const planner = createPlanner({ catalog, frames: ANALYSES.map(frameOf) });
+  const argsOf = (question) => planner.plan(question, { calendar }).call.args;
+
+  it.each(['psi of score between train and recent', 'psi of score in recent against train'])('reads “%s”', (question) =>
+    expect(argsOf(question)).toMatchObject({ table: 'train', current_table: 'recent' }),
+  );
+
+  it('asks which is the baseline', () => {
+    const { choices } = planner.plan('psi of score', { calendar });
+    expect(choices.map(({ question }) => argsOf(question).table).sort()).toEqual(['recent', 'train']);
+  });
 });
 
 describe('gifts and their givers', async () => {

@@ -70,7 +70,11 @@ export const MOST_STRAIN = 0.8;
 const MOST_BONUS = { value: 0.5, text: 1.5, rest: 0.7 };
 
 export function isDecisive(reading: Reading): boolean {
-  return reading.outcome !== 'blocked' || 'choices' in reading.obstacle || reading.obstacle.why === 'unmatched';
+  return (
+    reading.outcome !== 'blocked' ||
+    'choices' in reading.obstacle ||
+    /^(unmatched|summedRatio)$/.test(reading.obstacle.why)
+  );
 }
 
 /** The readings that could win or tie, cheapest first. Paths are worked out only as far as they stay in the race. */

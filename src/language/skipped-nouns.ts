@@ -7,7 +7,7 @@ import type { Tag } from './tagging/tag.ts';
 export function refuseSkippedNouns({ tags }: Path, { tokens }: Lattice): void {
   for (const [at, tag] of tags.entries()) {
     const dangles = isDangling(tag, tags[at - 1], tags.slice(at + 1));
-    const isLooseParticle = tag.links.includes('particle') && !tags.slice(Math.max(0, at - 3), at).some(takesParticle);
+    const isLooseParticle = tag.links.includes('particle') && !completesVerb(tags.slice(Math.max(0, at - 3), at));
     if (dangles || isLooseParticle || isCommandForNoun(tag, tags[at - 1]))
       giveUp({
         why: 'unplaced',
@@ -42,10 +42,16 @@ function isDangling(tag: Tag, before: Tag | undefined, after: Tag[]): boolean {
   );
 }
 
+/** After "is" or "are", "out" and "down" say what state a thing is in. */
+function completesVerb(before: Tag[]): boolean {
+  const nearest = before.findLast((tag) => takesParticle(tag) || tag.links.includes('is'));
+  return nearest !== undefined && takesParticle(nearest);
+}
+
 /** A verb that "up" or "out" can complete. */
 function takesParticle(tag: Tag): boolean {
   return (
-    tag.links.some((link) => /show|split|list|only|instead|also|remove|is/.test(link)) ||
+    tag.links.some((link) => /show|split|list|only|instead|also|remove/.test(link)) ||
     /relating|aggregate|count|not|chart|sort/.test(tag.meanings[0]?.kind ?? '') ||
     isVerbal(tag)
   );

@@ -1,8 +1,8 @@
 import type { Expr } from '../../protocol/query.ts';
-import { aggregate, isAggregated, negate, same, tablesOf } from '../expressions.ts';
+import { aggregate, isAggregated, isCount, negate, same, tablesOf } from '../expressions.ts';
 import { giveUp, unplaced } from '../impasse.ts';
 import { type Item, leads } from '../item.ts';
-import { lacks } from '../rules/presence.ts';
+import { canLack, lacks } from '../rules/presence.ts';
 import { isNoun } from '../rules/rule.ts';
 import { isContinuous, isMeasure } from '../term-facts.ts';
 import { type AddFilter, type Casting, COST, type Entry, entryBefore, hasOutput, type Sorting } from './noun-entry.ts';
@@ -121,8 +121,10 @@ function placeOutput(term: Term, sorting: Sorting, addFilter: AddFilter): Castin
   if (listedAfter && entries.some(({ noun, role }) => role === 'output' && same(noun.expr, expr)))
     scene.cost += COST.idleVerb;
   if (leads(item, 'versus') && entries.at(-1)?.role === 'output') intent.opposed = true;
-  if (opposesMeasure(term, sorting)) intent.opposed = true;
-  else if (asksForPresence(term, sorting)) {
+  const isHad = asksForPresence(term, sorting);
+  // "how many jobs had a discount" sets no number against another.
+  if (opposesMeasure(term, sorting) && !(isHad && isCount(term.before?.noun.expr))) intent.opposed = true;
+  else if (isHad) {
     addFilter(negate(lacks(expr, scene)));
     return [{ expr }, 'spent'];
   }
@@ -146,17 +148,10 @@ function asksForPresence({ item, index }: Term, { items, entries, scene }: Sorti
   const column = scene.schema.column(item.expr);
   const isHad = leads(item, 'with', 'verb') && !leads(item, 'their', 'and', 'comma', 'show', 'list', 'which');
   if (!column || !isHad || item.modifiers || entries.length === 0 || scene.isChart) return false;
-  const { stats, role } = column;
   const next = items[index + 1];
   const isFigure = entries.some(({ noun }) => isAggregated(noun.expr)) || items.some(({ kind }) => kind === 'share');
-  const canLack =
-    stats.missing > 0 ||
-    !stats.exact ||
-    role === 'flag' ||
-    (role === 'measure' && stats.min === 0) ||
-    stats.values.some((value) => /^none$/i.test(String(value)));
   const goesOn = next?.kind === 'extreme' || next?.kind === 'sort' || (isNoun(next) && leads(next, 'of'));
-  return canLack && (isFigure || leads(item, 'article') || role === 'flag') && !goesOn;
+  return canLack(item.expr, scene) && (isFigure || leads(item, 'article') || column.role === 'flag') && !goesOn;
 }
 
 function chargeUnlinked({ item, expr, before }: Term, { scene }: Sorting): void {

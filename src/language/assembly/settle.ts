@@ -14,6 +14,7 @@ import { settleWindow } from './settle-series.ts';
 import { settleSides } from './settle-sides.ts';
 import { settleTotals } from './settle-totals.ts';
 import { refuseSummedLevels } from './summed-levels.ts';
+import { refuseSummedRatios } from './summed-ratios.ts';
 
 /** Makes explicit what a question leaves unsaid: what is counted, what is added up, and what a ranking goes by. */
 export function settle(asked: Intent, scene: Scene): Intent {
@@ -39,6 +40,7 @@ export function settle(asked: Intent, scene: Scene): Intent {
   const { within, frame, ...rest } = intent;
   const settled = nameCountedTable(rest, intent, scene);
   refuseSummedLevels(settled, scene);
+  refuseSummedRatios(settled, scene);
   return { ...settled, within };
 }
 

@@ -38,6 +38,7 @@ export function frameCall(intent: Intent, asked: NonNullable<Intent['frame']>, s
 
   const { args, columns, filters } = filling;
   const table = chooseTable(intent, filling);
+  askWhichTables(intent, table, filling);
   for (const slot of frame.slots) {
     const names = (columns.get(slot.name) ?? []).map(({ column }) => column);
     if (names.length > 1 && !slot.many) unplaced();
@@ -156,6 +157,29 @@ function chooseTable(intent: Intent, { frame, args, columns, filters, scene }: F
   const [table, another] = read.length ? read : tablesIn(intent).slice(0, 1);
   const isUnused = named.some((name) => name !== table && !tablesOf(filters).includes(name));
   return isUnused || another !== undefined || (table !== undefined && !frame.takesTable) ? unplaced() : table;
+}
+
+/** Like files are stacked for a query. A tool that compares tables has to be told which is set against which. */
+function askWhichTables(
+  { mentions }: Intent,
+  table: string | undefined,
+  { frame, args, columns, scene }: Filling,
+): void {
+  const comparesTables = frame.slots.some(({ kind }) => kind === 'table');
+  const isSplit = frame.slots.some(({ name, kind, many }) =>
+    name in args ? kind !== 'number' : !many && columns.get(name)?.length,
+  );
+  const stack = table ?? scene.focus;
+  if (!comparesTables || isSplit || mentions.length > 0 || stack === undefined) return;
+  const parts = scene.schema.table(stack).unionOf ?? [];
+  const choices = parts.flatMap((first) =>
+    parts.flatMap((second) =>
+      first === second
+        ? []
+        : { text: scene.language === 'zh' ? `${first} 和 ${second} 之间` : `between ${first} and ${second}` },
+    ),
+  );
+  if (choices.length > 0) giveUp({ why: 'whichTables', choices: choices.slice(0, MOST_CHOICES) });
 }
 
 /** A missing column is asked for where there are only a few that it could be. */

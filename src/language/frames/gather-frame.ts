@@ -81,7 +81,7 @@ function place(item: Item, index: number, items: Item[], gathering: Gathering): 
   const { intent, scene, placed } = gathering;
   if (leads(item, 'notThat')) unplaced(item);
   if (item.kind === 'term') placeTerm(item, items[index - 1], gathering);
-  else if (item.kind === 'entity') placeEntity(item, gathering);
+  else if (item.kind === 'entity') placeEntity(item, items[index - 1], gathering);
   else if (item.kind === 'condition') {
     const { kind, at, lead, modifiers, ...filter } = item;
     // "churn" in "what drives churn" is the column, not the rows that churned.
@@ -113,9 +113,12 @@ function placeTerm(item: Item<'term'>, before: Item | undefined, { intent, scene
   (isGroup ? intent.groups : intent.outputs).push({ expr, at });
 }
 
-function placeEntity(item: Item<'entity'>, { intent, scene }: Gathering): void {
+function placeEntity(item: Item<'entity'>, before: Item | undefined, { intent, scene }: Gathering): void {
   if (item.table === undefined || item.unnamed) return;
-  intent.mentions.push(item.table);
+  // The baseline comes first, and in "drift in new against old" that is the old.
+  if (leads(item, 'versus', 'compare') && before?.kind === 'entity' && leads(before, 'in'))
+    intent.mentions.unshift(item.table);
+  else intent.mentions.push(item.table);
   // "for each customer" would group, which rows of another table cannot.
   const others = scene.tables.filter((table) => table !== item.table);
   if (leads(item, 'by', 'each', 'per') && others.length > 0) unplaced(item);

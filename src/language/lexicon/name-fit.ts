@@ -90,7 +90,11 @@ export function costOfMissingWords({ name, used, loose }: Attempt): number | und
   if (matched.length === words.length) return 0;
   if (matched.every((word) => word.length < 3 && word !== 'id' && !hasChinese(word))) return undefined;
   if (matched.length === 1 && hasChinese(matched.join(''))) return undefined;
+  // "km per litre" is no price per litre, though a price is always per something.
+  const per = words.indexOf('per');
+  if (per > 0 && used & (1 << per) && !(used & ((1 << per) - 1))) return undefined;
   const isMinor = (word: string, at: number): boolean =>
+    (words[per - 1] === 'price' && at >= per) ||
     GENERIC_NAME_WORDS.has(word) ||
     /^[a-z]$/.test(word) ||
     (named.column === undefined && at > 0 && LEDGER_WORDS.has(word)) ||

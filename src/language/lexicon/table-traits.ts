@@ -34,6 +34,7 @@ const LEDGER_ROWS = 100;
 const cache = new WeakMap<Schema, Map<string, Traits>>();
 
 const FEW_ROWS = 12;
+const SHARED_BY = 3;
 const NO_TRAITS: Traits = { key: [], labels: [], isPeople: false, isMoney: false, isLedger: false };
 
 export function traitsOf(schema: Schema, table: string | undefined): Traits {
@@ -63,9 +64,11 @@ export function namesRows(schema: Schema, expr: Expr): boolean {
   // Among a handful of rows, any column is nearly unique.
   const { distinct = 0, present = 1 } = column?.stats ?? {};
   const nearlyUnique = present > FEW_ROWS && distinct >= present * 0.7;
+  // The title in a table of loans names the book that many loans share.
+  const isShared = present > LEDGER_ROWS && distinct * SHARED_BY < present;
   return (
     (key.length === 1 && key[0]?.column === expr.column) ||
-    (labels.some((label) => label.column === expr.column) && (nearlyUnique || key.length === 1)) ||
+    (labels.some((label) => label.column === expr.column) && (nearlyUnique || (key.length === 1 && !isShared))) ||
     (isUnique(column) && column?.role !== 'measure')
   );
 }

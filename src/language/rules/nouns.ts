@@ -117,8 +117,10 @@ export const NOUN_RULES: Rule[] = [
       !(unit.kind === 'grain' && unit.adverb) && { ...number, unit: unitName(unit) },
   ),
 
-  rule('a column named twice', ['term', 'term'], ([first, second], scene) => {
+  rule('a column named twice', ['term', 'term'], ([first, second], scene, { after }) => {
     if (!same(first.expr, second.expr) || !continues(second)) return undefined;
+    // In "the fine of those who were fined", the verb picks the rows.
+    if (second.verbal && leads(second, 'that') && leads(second, 'is') && after.length === 0) return undefined;
     scene.cost -= first.verbal || second.verbal ? 0.3 : -0.8;
     return { ...first, verbal: first.verbal && second.verbal };
   }),

@@ -35,6 +35,20 @@ export function lacks(of: Expr, { schema }: Scene): Condition {
   return column?.stats.exact && column.stats.missing === 0 ? zero : anyOf([blank, zero]);
 }
 
+/** Whether some row may be without this, so that having it says something. */
+export function canLack(of: Expr, { schema }: Scene): boolean {
+  const column = schema.column(of);
+  if (!column) return false;
+  const { stats, role } = column;
+  return (
+    stats.missing > 0 ||
+    !stats.exact ||
+    role === 'flag' ||
+    (role === 'measure' && Number(stats.min) === 0) ||
+    stats.values.some((value) => /^none$/i.test(String(value)))
+  );
+}
+
 function inState(of: Expr, state: 'missing' | 'present'): Meaning {
   const blank: Condition = { kind: 'missing', of };
   return asCondition(state === 'missing' ? blank : negate(blank));

@@ -16,6 +16,11 @@ const COST = { tag: 0.3, link: 0.12, join: 0.3, unconnected: 3, unhinted: 0.35, 
 /** The cheapest paths. Readings that stay within few, close tables cost less; `familiar` tables were in the last turn. */
 export function bestPaths({ tokens, tags }: Lattice, schema: Schema, familiar: string[]): Path[] {
   const entryCost = tableCosts(tags, schema, familiar);
+  // A tool that sets one table against another joins nothing.
+  const comparesTables = tags.some(
+    ({ meanings: [meaning] }) =>
+      meaning?.kind === 'frame' && meaning.pattern.frame.slots.some(({ kind }) => kind === 'table'),
+  );
   const starting = new Map<number, [Tag, number][]>();
   for (const [id, tag] of tags.entries()) push(starting, tag.from, [tag, id]);
   const states = tokens.map(() => new Map<string, State>()).concat(new Map());
@@ -27,7 +32,8 @@ export function bestPaths({ tokens, tags }: Lattice, schema: Schema, familiar: s
         let { tables, cost } = state;
         cost += tag.cost + (tag.meanings.length ? COST.tag : COST.link);
         if (table !== undefined && !tables.includes(table)) {
-          const joins = tables.length ? Math.min(...tables.map((other) => schema.distance(table, other))) : 0;
+          const needsJoin = tables.length > 0 && !(comparesTables && kindOf(tag) === 'entity');
+          const joins = needsJoin ? Math.min(...tables.map((other) => schema.distance(table, other))) : 0;
           cost += entryCost(table) + Math.min(joins * COST.join, COST.unconnected);
           tables = [...tables, table];
         }

@@ -18,7 +18,13 @@ export const AVERAGED_WORDS = set(`
   lat lon lng elevation altitude expectancy per margin salary wage tenure experience satisfaction probability density
   bmi gpa mpg ph horsepower acceleration displacement cylinder efficiency utilization utilisation occupancy min max
   minimum maximum high low open close delay latency wait time day month year response transit lead handling resolution runtime star nps csat ctr cpc roi
-  yield apr limit share bedroom bathroom floor sqft area stay rent cholesterol glucose pulse quality accuracy`);
+  yield apr limit share bedroom bathroom floor sqft area stay rent cholesterol glucose pulse quality accuracy
+  fraction proportion odometer cumulative`);
+
+/** These may be amounts, but are ratios where they hold only fractions. */
+export const RATIO_WORDS = set(
+  'margin markup discount rebate tax vat commission interest rate ratio utilization utilisation occupancy efficiency yield roi ctr',
+);
 
 /** These add up, whatever else the name holds. */
 export const SUMMED_WORDS = set(

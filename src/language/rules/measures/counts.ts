@@ -100,11 +100,14 @@ export const COUNT_RULES: Rule[] = [
       quantity && [inPlaceOf(count, asTerm(quantity)), { kind: 'condition', condition, at: count.at, lead: ['in'] }]
     );
   }),
-  rule(
-    'how many times',
-    ['count', 'times'],
-    ([count], _, { after }) => after[0]?.kind !== 'comparator' && [inPlaceOf(count, asTerm(countRows()))],
-  ),
+  rule('how many times', ['count', 'times'], ([count], { schema }, { after }) => {
+    if (after[0]?.kind === 'comparator') return undefined;
+    // "how many times were they renewed" adds up a column of renewals.
+    const tally = after.find((item) => item.kind === 'term' && item.verbal && countsThings(schema, item.expr));
+    if (tally?.kind !== 'term') return [inPlaceOf(count, asTerm(countRows()))];
+    after.splice(after.indexOf(tally), 1);
+    return [inPlaceOf(count, asTerm(aggregate('sum', tally.expr)))];
+  }),
   rule('how many goods', ['goods'], (_, scene) => asTerm(quantityIn(scene.tables, scene) ?? countRows())),
   rule(
     'how much, after a total',
