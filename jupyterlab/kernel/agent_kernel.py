@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .frames import TABLE_TYPE, describe, read_rows
+from .rows import TABLE_TYPE, describe, read_rows
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,4 +1,7 @@
-"""Askwell's rows as a DataFrame, and a DataFrame as Askwell's rows."""
+"""Askwell's rows as a DataFrame, and a DataFrame as Askwell's rows.
+
+The kernel may have neither the askwell package nor pyarrow, so this shares no code with that package's frames.
+"""
 
 from __future__ import annotations
 
