@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import Database from 'libsql';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { contentOf, rowsOf, testData } from '../data-testing.ts';
 
 const { data, write, load } = testData();
@@ -57,6 +57,45 @@ it.each([
     ],
   });
   expect(state()).toEqual(before);
+});
+
+describe('text in SQLite', () => {
+  const LATIN = "CAST(x'4dfc6c6c6572' AS TEXT)";
+  const names = async (location, options) =>
+    (await rowsOf(await data.open([{ location, options }]), 'SELECT name FROM t')).flat();
+
+  it.each(['UTF-8', 'UTF-16le', 'UTF-16be'])('comes whole from a database in %s', async (encoding) => {
+    const location = sqlite(`PRAGMA encoding = '${encoding}'; CREATE TABLE t (name TEXT, größe REAL);
+      INSERT INTO t VALUES ('Zoë 😀', 1), ('a' || char(0) || 'b', 2), ('', 3); CREATE VIEW v AS SELECT * FROM t`);
+    const workspace = await data.open([{ location }]);
+    for (const table of ['t', 'v'])
+      expect((await rowsOf(workspace, `SELECT name FROM ${table} ORDER BY größe`)).flat()).toEqual([
+        'Zoë 😀',
+        'a\0b',
+        '',
+      ]);
+  });
+
+  it('is refused by column where it is in another encoding, and read once that is named', async () => {
+    const location = sqlite(`CREATE TABLE t (name TEXT DEFAULT ''); INSERT INTO t VALUES ('Zoë'), (${LATIN})`);
+    await expect(names(location)).rejects.toThrow(/"name" of "t" holds text that is not valid Unicode/);
+    expect(await names(location, { encoding: 'windows-1252' })).toEqual(['Zoë', 'Müller']);
+    expect(await names(location, { encoding: 'utf-8' })).toEqual(['Zoë', 'M\ufffdller']);
+  });
+
+  const respelt = (sql) =>
+    sqlite(`${sql}; PRAGMA writable_schema = on; UPDATE sqlite_schema
+      SET sql = replace(sql, 'Muller', ${LATIN}), name = replace(name, 'Muller', ${LATIN}), tbl_name = replace(tbl_name, 'Muller', ${LATIN})`);
+
+  it.each(['CREATE TABLE t (Muller)', 'CREATE TABLE Muller (name)'])('is refused in a name: %s', async (sql) => {
+    await expect(names(respelt(sql))).rejects.toThrow(/name of a table or column .* not valid Unicode/);
+  });
+
+  it('does no harm in a default, a comment or a broken view', async () => {
+    const location = respelt(`CREATE TABLE t (name TEXT DEFAULT 'Muller' /* Muller */); INSERT INTO t VALUES ('a');
+      CREATE VIEW v AS SELECT Muller FROM t`);
+    expect(await names(location)).toEqual(['a']);
+  });
 });
 
 it('types loose SQLite columns by what they hold', async () => {

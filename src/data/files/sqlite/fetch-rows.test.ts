@@ -1,15 +1,23 @@
+import { join } from 'node:path';
 import Database from 'libsql';
 import { expect, it } from 'vitest';
+import { testData } from '../../data-testing.ts';
 import { fetchInOrder, fetchRows } from './fetch-rows.ts';
+import { SqliteFile } from './sqlite-file.ts';
+
+const { write } = testData();
 
 function both(sql, names) {
-  const database = new Database(':memory:');
+  const path = join(write({}), 't.db');
+  const database = new Database(path);
   database.exec(sql);
-  const selection = { database, relation: 't', names };
+  database.close();
+  const file = new SqliteFile(path, 't.db');
+  const selection = { file, relation: 't', names, foreignText: (bytes) => `${bytes.byteLength} bytes` };
   const rows = [fetchInOrder(selection), fetchRows(selection, 'ORDER BY _rowid_')].map((batches) =>
     [...batches].flat(),
   );
-  database.close();
+  file.database.close();
   return rows;
 }
 
@@ -34,6 +42,7 @@ it.each([
   `'[1, "a"]'`,
   `'a"\\' || char(1, 10, 127, 8232, 128512) || 'z'`,
   "'a' || char(0) || 'b'",
+  "CAST(x'4dfc' AS TEXT)",
   'hex(zeroblob(6000))',
 ])('gives %s as it comes row by row', (value) => {
   const [packed, plain] = both(

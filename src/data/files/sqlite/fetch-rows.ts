@@ -1,7 +1,7 @@
 // Brings rows out of SQLite, where every value that crosses into JavaScript by itself costs more than reading it.
-import type Database from 'libsql';
 import { quoteName } from '../../sql-text.ts';
 import type { RawCell } from '../../values/text.ts';
+import type { Bytes, SqliteFile } from './sqlite-file.ts';
 
 export const ROW_ID = '_rowid_';
 
@@ -15,14 +15,24 @@ const MOST_PACKED = { bytes: 10_000, columns: 1000 };
 /** Stands for a value that JSON would not carry exactly. */
 const UNPACKABLE = 0.5;
 
-export type Selection = { database: Database.Database; relation: string; names: string[] };
+export type Selection = {
+  file: SqliteFile;
+  relation: string;
+  names: string[];
+  /** Reads, or refuses, text that is not in the database's own encoding. */
+  foreignText(bytes: Bytes, column: string): string;
+};
 
 /** The rows that the `clauses` pick, in batches. */
-export function* fetchRows({ database, relation, names }: Selection, clauses = ''): Generator<RawCell[][]> {
+export function* fetchRows(selection: Selection, clauses = ''): Generator<RawCell[][]> {
+  const { file, relation, names, foreignText } = selection;
   const fields = names.map((name) => storedValue(quoteName(name)));
-  const statement = database.prepare(`SELECT ${fields.join(', ')} FROM ${relation} ${clauses}`).raw(true);
+  const statement = file.database.prepare(`SELECT ${fields.join(', ')} FROM ${relation} ${clauses}`).raw(true);
   let batch: RawCell[][] = [];
-  for (const cells of statement.iterate() as Iterable<RawCell[]>) {
+  for (const values of statement.iterate() as Iterable<(RawCell | Bytes)[]>) {
+    const cells = values.map((value, at) =>
+      value && typeof value === 'object' ? (file.decode(value) ?? foreignText(value, names[at] ?? '')) : value,
+    );
     if (batch.push(cells) < BATCH_ROWS) continue;
     yield batch;
     batch = [];
@@ -32,21 +42,21 @@ export function* fetchRows({ database, relation, names }: Selection, clauses = '
 
 /** Every row of a table, by row id. Each column of a batch comes as one JSON list, for as long as that is exact. */
 export function* fetchInOrder(selection: Selection): Generator<RawCell[][]> {
-  const { database, relation, names } = selection;
+  const { file, relation, names } = selection;
   // An index that covers these columns would give their rows in its own order.
   const from = (id: string): string => `WHERE ${ROW_ID} >= ${id} ORDER BY ${ROW_ID}`;
   let next = LOWEST_ID;
   if (names.length <= MOST_PACKED.columns) {
     const fields = names.map((name, at) => `${packedValue(quoteName(name))} AS c${at}`);
-    const statement = database
+    const statement = file.database
       .prepare(
-        `SELECT CAST(max(id) AS TEXT), ${names.map((_, at) => `json_group_array(c${at})`).join(', ')}
+        `SELECT CAST(max(id) AS TEXT), ${names.map((_, at) => `CAST(json_group_array(c${at}) AS BLOB)`).join(', ')}
          FROM (SELECT ${ROW_ID} AS id, ${fields.join(', ')} FROM ${relation} ${from('CAST(? AS INTEGER)')} LIMIT ${BATCH_ROWS + 1})`,
       )
       .raw(true);
     for (;;) {
-      const [last = '', ...lists] = statement.get([next]) as string[];
-      const rows = unpacked(lists);
+      const [last, ...lists] = statement.get([next]) as [string, ...Bytes[]];
+      const rows = unpacked(lists.map((list) => file.decode(list)));
       if (!rows) break;
       // The extra row tells where the next batch starts.
       yield rows.slice(0, BATCH_ROWS);
@@ -57,9 +67,8 @@ export function* fetchInOrder(selection: Selection): Generator<RawCell[][]> {
   yield* fetchRows(selection, from(next));
 }
 
-function unpacked(lists: string[]): RawCell[][] | undefined {
-  // The driver ends a text at its first NUL, and a column must not differ from its sample.
-  if (lists.some((list) => list.includes('\\u0000'))) return undefined;
+function unpacked(lists: (string | undefined)[]): RawCell[][] | undefined {
+  if (!lists.every((list) => list !== undefined)) return undefined;
   const columns = lists.map((list) => JSON.parse(list) as RawCell[]);
   if (columns.some((values) => values.includes(UNPACKABLE))) return undefined;
   return (columns[0] ?? []).map((_, row) =>
@@ -80,9 +89,10 @@ function packedValue(column: string): string {
     WHEN 'null' THEN NULL ELSE iif(${isExact}, ${parts}, ${UNPACKABLE}) END`;
 }
 
-/** Integers too long for a double travel as digits, and blobs as hexadecimal. */
+/** Integers too long for a double travel as digits, blobs as hexadecimal, and text as bytes. */
 function storedValue(column: string): string {
   const short = `${column} BETWEEN -${Number.MAX_SAFE_INTEGER} AND ${Number.MAX_SAFE_INTEGER}`;
   const integer = `CASE WHEN ${short} THEN ${column} ELSE CAST(${column} AS TEXT) END`;
-  return `CASE typeof(${column}) WHEN 'blob' THEN hex(${column}) WHEN 'integer' THEN ${integer} ELSE ${column} END`;
+  return `CASE typeof(${column}) WHEN 'blob' THEN hex(${column}) WHEN 'text' THEN CAST(${column} AS BLOB)
+    WHEN 'integer' THEN ${integer} ELSE ${column} END`;
 }

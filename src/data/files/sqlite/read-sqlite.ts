@@ -1,47 +1,40 @@
-import { existsSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import Database from 'libsql';
+import { basename } from 'node:path';
 import type { Relationship } from '../../../protocol/catalog.ts';
 import type { Profile, StoredTable } from '../../cache/profile.ts';
-import { quoteName } from '../../sql-text.ts';
+import { quoteName, quoteText } from '../../sql-text.ts';
 import { shown } from '../../values/text.ts';
 import { emptyFile, type LoadJob, unreadable } from '../load-job.ts';
 import { TableReader } from './read-table.ts';
+import { SqliteFile } from './sqlite-file.ts';
 
 type Listed = { name: string; type: string };
 type KeyInfo = { id: number; table: string; from: string; to: string | null };
 
 const TABLES = `
-  SELECT s.name, l.type FROM sqlite_schema s JOIN pragma_table_list l USING (name)
-  WHERE s.type IN ('table', 'view') AND l.type <> 'shadow' AND s.name NOT LIKE 'sqlite\\_%' ESCAPE '\\'
-  ORDER BY s.rowid`;
-
-function openReadOnly(path: string): Database.Database {
-  // Even a reader creates files beside a database in WAL mode, unless it is told that nothing is writing.
-  const busy = ['-wal', '-journal'].some((suffix) => existsSync(path + suffix));
-  return new Database(`${pathToFileURL(path).href}?mode=ro${busy ? '' : '&immutable=1'}`);
-}
+  SELECT s.name, l.type, s.rowid AS place FROM sqlite_schema s JOIN pragma_table_list l USING (name)
+  WHERE s.type IN ('table', 'view') AND l.type <> 'shadow' AND s.name NOT LIKE 'sqlite\\_%' ESCAPE '\\'`;
 
 export function countSqliteRows(path: string): number {
-  const database = openReadOnly(path);
+  const file = new SqliteFile(path, basename(path));
   try {
-    const tables = (database.prepare(TABLES).all() as Listed[]).filter(({ type }) => type === 'table');
-    const count = (name: string): number =>
-      (database.prepare(`SELECT count(*) n FROM ${quoteName(name)}`).get() as { n: number }).n;
-    return tables.reduce((sum, { name }) => sum + count(name), 0);
+    const tables = tablesOf(file).filter(({ type }) => type === 'table');
+    return tables.reduce((sum, { name }) => sum + Number(file.value(`SELECT count(*) FROM ${quoteName(name)}`)), 0);
   } finally {
-    database.close();
+    file.database.close();
   }
 }
 
+function tablesOf(file: SqliteFile): Listed[] {
+  return file.list<Listed>(['name', 'type'], `(${TABLES}) ORDER BY place`);
+}
+
 export function readSqlite(job: LoadJob): Promise<Profile> {
-  return inDatabase(job, async (database) => {
-    const all = <T>(sql: string): T[] => database.prepare(sql).all() as T[];
+  return inDatabase(job, async (file) => {
     const tables: StoredTable[] = [];
     const skipped: string[] = [];
-    for (const { name, type } of all<Listed>(TABLES)) {
+    for (const { name, type } of tablesOf(file)) {
       try {
-        const reader = new TableReader(database, name, job);
+        const reader = new TableReader(file, name, job);
         tables.push((await reader.sampled()) ?? (await reader.whole()));
       } catch (error) {
         // A view or a virtual table can need a function or a module that only its own program has.
@@ -51,7 +44,8 @@ export function readSqlite(job: LoadJob): Promise<Profile> {
     }
     if (!tables[0]) throw emptyFile(job.name, 'is an empty database');
     tables[0].notes.push(...skipped);
-    const keysOf = (table: StoredTable): KeyInfo[] => all(`PRAGMA foreign_key_list(${quoteName(table.label ?? '')})`);
+    const keysOf = (table: StoredTable): KeyInfo[] =>
+      file.list<KeyInfo>(['id', 'table', 'from', 'to'], `pragma_foreign_key_list(${quoteText(table.label ?? '')})`);
     return {
       database: true,
       tables,
@@ -66,18 +60,18 @@ export function readSqliteColumns(
   names: string[],
   job: LoadJob,
 ): Promise<{ read: StoredTable; isWhole: boolean }> {
-  return inDatabase(job, async (database) => {
-    const reader = new TableReader(database, label, job);
+  return inDatabase(job, async (file) => {
+    const reader = new TableReader(file, label, job);
     const some = await reader.some(names);
     return { read: some ?? (await reader.whole()), isWhole: !some };
   });
 }
 
-async function inDatabase<T>(job: LoadJob, task: (database: Database.Database) => Promise<T>): Promise<T> {
-  const database = openReadOnly(job.path);
+async function inDatabase<T>(job: LoadJob, task: (file: SqliteFile) => Promise<T>): Promise<T> {
+  const file = new SqliteFile(job.path, job.name);
   try {
-    database.exec('BEGIN');
-    return await task(database);
+    file.database.exec('BEGIN');
+    return await task(file);
   } catch (error) {
     if (!isSqliteError(error)) throw error;
     throw unreadable(
@@ -85,7 +79,7 @@ async function inDatabase<T>(job: LoadJob, task: (database: Database.Database) =
       'Check that it is complete and that no program has locked it.',
     );
   } finally {
-    database.close();
+    file.database.close();
   }
 }
 

@@ -1,16 +1,17 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type Database from 'libsql';
 import { isNumeric } from '../../../protocol/catalog.ts';
 import type { StoredTable } from '../../cache/profile.ts';
 import { EXACT_ROWS, SAMPLE_ROWS } from '../../catalog/column-stats.ts';
-import { quoteName } from '../../sql-text.ts';
+import { quoteName, quoteText } from '../../sql-text.ts';
 import type { Witness } from '../../values/decide-readings.ts';
-import type { RawCell } from '../../values/text.ts';
+import { type RawCell, shown } from '../../values/text.ts';
 import { importRows } from '../import-rows.ts';
-import type { LoadJob, Row } from '../load-job.ts';
+import { type LoadJob, type Row, unreadable } from '../load-job.ts';
+import { decoderFor } from '../text/decode.ts';
 import { fetchInOrder, fetchRows, ROW_ID, type Selection } from './fetch-rows.ts';
+import type { SqliteFile } from './sqlite-file.ts';
 
 /** `wr` is set for a table without row ids. */
 type TableInfo = { type: string; wr: number };
@@ -23,20 +24,20 @@ type Fetch = (selection: Selection) => Iterable<RawCell[][]>;
 
 /** Reads one table or view of an open database into the job's folder. */
 export class TableReader {
-  readonly #database: Database.Database;
+  readonly #file: SqliteFile;
   readonly #label: string;
   readonly #relation: string;
   readonly #columns: ColumnInfo[];
   readonly #hasRowIds: boolean;
   readonly #job: LoadJob;
 
-  constructor(database: Database.Database, label: string, job: LoadJob) {
-    this.#database = database;
+  constructor(file: SqliteFile, label: string, job: LoadJob) {
+    this.#file = file;
     this.#label = label;
     this.#relation = `main.${quoteName(label)}`;
-    const columns = database.prepare(`PRAGMA table_xinfo(${quoteName(label)})`).all() as ColumnInfo[];
+    const columns = file.list<ColumnInfo>(['name', 'type', 'pk', 'hidden'], `pragma_table_xinfo(${quoteText(label)})`);
     this.#columns = columns.filter(({ hidden }) => hidden !== 1);
-    const [listed] = database.prepare(`PRAGMA main.table_list(${quoteName(label)})`).all() as TableInfo[];
+    const [listed] = file.list<TableInfo>(['type', 'wr'], `pragma_table_list(${quoteText(label)})`);
     const isShadowed = columns.some(({ name }) => name.toLowerCase() === ROW_ID);
     this.#hasRowIds = listed?.type === 'table' && !listed.wr && !isShadowed;
     this.#job = job;
@@ -78,13 +79,25 @@ export class TableReader {
   }
 
   #number(sql: string): number {
-    return Number((this.#database.prepare(sql).raw(true).get() as unknown[])[0]);
+    return Number(this.#file.value(sql));
+  }
+
+  async #foreignText(): Promise<Selection['foreignText']> {
+    const { name, options } = this.#job;
+    const decoder = options.encoding && (await decoderFor(options.encoding));
+    return (bytes, column) => {
+      if (decoder) return decoder.write(Buffer.from(new Uint8Array(bytes))) + (decoder.end() ?? '');
+      throw unreadable(
+        `In ${name}, the column ${shown(column)} of ${shown(this.#label)} holds text that is not valid Unicode.`,
+        'Set the encoding option to say what such text is in, such as windows-1252, or to utf-8 if it is only damaged.',
+      );
+    };
   }
 
   async #import(columns: ColumnInfo[], fetch: Fetch): Promise<Imported> {
     const [job, label] = [this.#job, this.#label];
     const names = columns.map(({ name }) => name);
-    const selection = { database: this.#database, relation: this.#relation, names };
+    const selection = { file: this.#file, relation: this.#relation, names, foreignText: await this.#foreignText() };
     // SQLite lets any column hold anything, so what it holds counts for more than what it declares.
     const stored = columns.map(({ type }): Witness['stored'] =>
       /CHAR|CLOB|TEXT|BLOB|^$/i.test(type) ? 'text' : 'number',

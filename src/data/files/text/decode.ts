@@ -6,6 +6,8 @@ import { type ReadJob, reportReading, unreadable } from '../load-job.ts';
 
 export const UTF8 = 'utf-8';
 
+export type Decoder = { write(bytes: Buffer): string; end(): string | undefined };
+
 const CHUNK_BYTES = 128 * 1024;
 const PROGRESS_EVERY = 32;
 /** chardet's confidence, out of 100, in text that has only a few damaged bytes. */
@@ -93,7 +95,7 @@ export async function* readText(job: ReadJob, encoding: string): AsyncGenerator<
   yield decoder.end() ?? '';
 }
 
-async function decoderFor(encoding: string): Promise<{ write(bytes: Buffer): string; end(): string | undefined }> {
+export async function decoderFor(encoding: string): Promise<Decoder> {
   if (encoding === UTF8) return new StringDecoder('utf8');
   const { default: iconv } = await import('iconv-lite');
   if (iconv.encodingExists(encoding)) return iconv.getDecoder(encoding);
