@@ -51,7 +51,7 @@ salary|pay|wage|compensation|remuneration|工资|薪资|薪水|薪酬; base sala
 monthly salary|monthly income|monthly pay|月薪; annual salary|yearly salary|annual pay|年薪; hourly rate|hourly wage|时薪
 bonus|incentive|奖金; allowance|津贴; benefit|福利; raise|salary increase|salary hike|pay rise|加薪; overtime|加班
 department|division|部门; business unit|division|事业部; team|团队; job title|title|position|role|job|designation|职位|岗位|职务
-occupation|profession|job|career|职业; manager|supervisor|boss|经理|主管|上级; head|leader|chief|负责人; role|角色
+occupation|profession|job|career|职业; manager|supervisor|boss|经理|主管|上级; head|leader|chief|负责人
 hire date|date hired|hiring date|start date|join date|joining date|date of joining|employment date|入职日期|入职时间
 termination date|exit date|leaving date|leave date|离职日期; attrition|turnover|离职; promotion|晋升
 tenure|years of service|length of service|years at company|seniority|司龄|工龄; experience|years of experience|work experience|工作经验|工作年限
