@@ -71,6 +71,7 @@ export type Cue =
   | 'also'
   | 'only'
   | 'remove'
+  | 'remain'
   | 'compare'
   | 'split'
   | 'overall'
@@ -201,7 +202,8 @@ export function isTight(item: Item): boolean {
       link === 'some' ||
       link === 'own' ||
       link === 'their' ||
-      link === 'refer',
+      link === 'refer' ||
+      link === 'remain',
   );
 }
 

@@ -192,6 +192,45 @@ describe('columns that do not add up', async () => {
   it('takes no other rate for a price', () => expect(ask('km per litre by van').outcome).not.toBe('call'));
 });
 
+describe('a log with many rows for each thing', async () => {
+  const header = 'date,hive,keeper,mood,treatment,syrup litres,mites,cost';
+  const rowOf = (at, pick) => [
+    pick('2024-04-15', '2024-05-15', '2024-06-15'),
+    `H${at % 7}`,
+    pick('Rosa', 'May'),
+    pick('Calm', 'Calm', 'Cross'),
+    pick('', 'Thymol', '', '', ''),
+    at % 4,
+    at,
+    at * 1.25,
+  ];
+  const ask = await talkAbout('checks.csv', header, rowOf, 120);
+
+  it.each([
+    ['which hives never had a treatment', 'hive is not among [hive from checks where treatment is not missing]'],
+    ['how many hives had no Thymol', 'hive is not among [hive from checks where treatment is Thymol]'],
+    ['how many checks had no treatment', 'Number of checks where treatment is missing'],
+    ['average cost with and without mites', 'Average cost by group'],
+    ['total cost in May', 'month of date is May'],
+    ['checks by May', 'keeper is May'],
+  ])('reads “%s”', (question, reading) => expect(ask(question).reading).toContain(reading));
+
+  it.each([
+    'hives with only Thymol',
+    'total cost with and without Thymol',
+    'how many checks are left',
+    'how many checks are coming up',
+  ])('declines “%s”', (question) => expect(ask(question).outcome).toBe('decline'));
+
+  it('asks whether an amount of something is money or bulk', () => {
+    const { choices } = ask('how much Thymol did we use');
+    expect(choices.map(({ question }) => ask(question).reading.split(',')[0])).toEqual([
+      'Total cost',
+      'Total syrup litres',
+    ]);
+  });
+});
+
 describe('like files and a tool that compares two', async () => {
   const scores = (from) => `score\n${Array.from({ length: 30 }, (_, at) => from + at).join('\n')}`;
   const { catalog } = await open({ 'train.csv': scores(500), 'recent.csv': scores(520) });

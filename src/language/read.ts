@@ -141,7 +141,8 @@ function draft(path: Path, lattice: Lattice, setting: Setting): Draft | Reading 
     // "the same shelf" compares two things, which only a group's own average does here.
     const isSameUnused =
       cues.has('own') && !nodesOf(items).some(({ kind }) => kind === 'window' || kind === 'subquery');
-    if (!scene.previous && (isSameUnused || cues.has('remove') || trailing.includes('than') || trailing.includes('or')))
+    const needsLast = cues.has('remove') || cues.has('remain');
+    if (!scene.previous && (isSameUnused || needsLast || trailing.includes('than') || trailing.includes('or')))
       unplaced();
     const isStranded = setting.followsGap && !setting.previous && leansOnLast(first.words, items, { ...scene });
     return { path, cost: cost + scene.cost, items, request, isStranded, scene: { ...scene, cost: 0, preference: 0 } };

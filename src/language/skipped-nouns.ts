@@ -42,10 +42,11 @@ function isDangling(tag: Tag, before: Tag | undefined, after: Tag[]): boolean {
   );
 }
 
-/** After "is" or "are", "out" and "down" say what state a thing is in. */
+/** In "are out" and "are coming up", the particle says what state a thing is in. */
 function completesVerb(before: Tag[]): boolean {
   const nearest = before.findLast((tag) => takesParticle(tag) || tag.links.includes('is'));
-  return nearest !== undefined && takesParticle(nearest);
+  const meaning = nearest?.meanings[0];
+  return nearest !== undefined && takesParticle(nearest) && !(meaning?.kind === 'relating' && meaning.isGerund);
 }
 
 /** A verb that "up" or "out" can complete. */

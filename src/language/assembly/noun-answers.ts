@@ -9,6 +9,7 @@ import { isNoun } from '../rules/rule.ts';
 import { type Scene, timeOf } from '../scene.ts';
 import { asNumber, isMeasure, isTime } from '../term-facts.ts';
 import { CHINESE_ENDINGS, PERSON_WORDS, PLACE_WORDS } from '../words/column-names.ts';
+import { sameNoun } from './intent-parts.ts';
 import type { Casting, Sorting } from './noun-entry.ts';
 
 /** Finds what "who", "when", "where" or a bare "name" stands for. */
@@ -21,7 +22,11 @@ export function answerTo(item: Item<'ask'>, index: number, sorting: Sorting): Ca
     if (items.length === 2 && scene.previous && leads(items[1], 'article')) unplaced(item);
     return [{ expr: timeOf(scene) }, 'output'];
   }
-  return isAnswered(item, sorting) ? [{}, 'spent'] : [personOrPlace(item, sorting), 'output'];
+  const answer = isAnswered(item, sorting) ? undefined : personOrPlace(item, sorting);
+  // "who cooked for them" asks about someone other than they.
+  const isAboutOthers = /\b(in|to|with|from),.*them/.test(scene.trailing.join());
+  if (isAboutOthers && (!answer || scene.previous?.outputs.some((noun) => sameNoun(noun, answer)))) unplaced(item);
+  return answer ? [answer, 'output'] : [{}, 'spent'];
 }
 
 function nameAskedFor(item: Item<'ask'>, index: number, { items, scene }: Sorting): Noun {

@@ -139,7 +139,9 @@ export class NameIndex {
       for (const paraphrase of paraphrasesOf(words.slice(start, start + length))) {
         // A stand-in for a stand-in is too far from what was said.
         const options = paraphrase.words.map((word) =>
-          paraphrase.cost > 0.5 ? new Map(this.byWord.has(word) ? [[word, 0]] : []) : this.nameWordsFor(word),
+          paraphrase.cost > 0.5 || paraphrase.isLiteral
+            ? new Map(this.byWord.has(word) ? [[word, 0]] : [])
+            : this.nameWordsFor(word),
         );
         if (options.length && options.every(({ size }) => size > 0)) steps.push({ length, paraphrase, options });
       }

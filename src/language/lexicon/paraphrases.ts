@@ -1,12 +1,18 @@
 import { push } from '../multimap.ts';
 import { RELATED, SYNONYMS } from '../thesaurus/index.ts';
 import { hasChinese, joinWords, wordsOf } from '../tokens.ts';
-import { phraseKey } from '../words/phrase-book.ts';
+import { grammarBook, phraseKey } from '../words/phrase-book.ts';
 import { expansionsOf, rawWords } from './split-name.ts';
 import { baseForms, singular } from './word-forms.ts';
 
 /** Other words for a stretch of the question. A loose one only hints at its meaning, as "earn" does at salary. */
-export type Paraphrase = { words: string[]; cost: number; loose?: boolean };
+export type Paraphrase = {
+  words: string[];
+  cost: number;
+  loose?: boolean;
+  /** It names only what spells it in full. */
+  isLiteral?: boolean;
+};
 
 const COST = { joined: 0.2, translated: 0.35, abbreviation: 0.3, synonym: 0.7, related: 1.2, eachRelatedRank: 0.25 };
 
@@ -37,8 +43,14 @@ export function paraphrasesOf(words: string[]): Paraphrase[] {
   const phrase = joinWords(words.map(singular));
   if (words.length === 1) add(first, 0);
   if (words.length === 1 && /[a-z]\d|\d[a-z]/.test(first)) add(rawWords(first).join(' '), 0.01);
-  if (words.length === 2 && /^[a-z]+$/.test(words.join('')))
-    for (const base of baseForms(first)) add(base + rest[0], COST.joined);
+  if (words.length === 2 && /^[a-z]+$/.test(words.join(''))) {
+    // "hive never" must not pass for a long form of "hive", which would drop the denial.
+    const isLiteral = grammarBook()
+      .get(rest[0] ?? '')
+      .some(({ meanings, links }) => links.includes('with') || meanings.some(({ kind }) => kind !== 'generic'));
+    for (const joined of baseForms(first).map((base) => base + rest[0]))
+      found.set(joined, { words: [singular(joined)], cost: COST.joined, isLiteral });
+  }
   for (const expansion of new Set([...expansionsOf(joinWords(words)), ...expansionsOf(phrase)])) {
     add(expansion, COST.abbreviation);
     for (const synonym of synonymsOf(expansion)) add(synonym, COST.abbreviation + COST.synonym);

@@ -1,4 +1,4 @@
-import type { Condition, Expr } from '../../protocol/query.ts';
+import type { ColumnExpr, Condition, Expr } from '../../protocol/query.ts';
 import {
   anyOf,
   columnsOf,
@@ -11,7 +11,8 @@ import {
   tablesOf,
   testedBy,
 } from '../expressions.ts';
-import { continues, isTight, leads, type Meaning } from '../item.ts';
+import { continues, type Item, isTight, leads, type Meaning, type Modifier } from '../item.ts';
+import { namesRows, traitsOf } from '../lexicon/table-traits.ts';
 import type { Scene } from '../scene.ts';
 import { isMeasure, isTime } from '../term-facts.ts';
 import { asCondition, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
@@ -47,6 +48,21 @@ export function canLack(of: Expr, { schema }: Scene): boolean {
     (role === 'measure' && Number(stats.min) === 0) ||
     stats.values.some((value) => /^none$/i.test(String(value)))
   );
+}
+
+/** The column that this item lists or counts, where each of its values stands in many rows of a ledger. */
+export function groupNamedBy(item: Item | undefined, { schema }: Scene): ColumnExpr | undefined {
+  if (item?.kind !== 'term' || leads(item, 'by', 'each', 'per', 'across')) return undefined;
+  const expr = item.expr.kind === 'aggregate' && item.expr.fn === 'countDistinct' ? item.expr.of : item.expr;
+  const isGroup = expr?.kind === 'column' && /^(category|id)$/.test(schema.column(expr)?.role ?? '');
+  return isGroup && traitsOf(schema, expr.table).isLedger && !namesRows(schema, expr) ? expr : undefined;
+}
+
+/** "clients with no weddings" denies it of all of a client's rows, and not of one. */
+export function deniesOfGroup(not: Item<'not'>, tested: Expr | undefined, before: Item[], scene: Scene): boolean {
+  const group = groupNamedBy(before.at(-1), scene);
+  const denies = not.sense === 'never' || (not.sense === 'no' && leads(not, 'with', 'verb'));
+  return denies && tested?.kind === 'column' && group?.table === tested.table && !same(group, tested);
 }
 
 function inState(of: Expr, state: 'missing' | 'present'): Meaning {
@@ -140,6 +156,11 @@ export const PRESENCE_RULES: Rule[] = [
     // A reader who has "never borrowed" has no loans, rather than one with a blank date.
     if (isOfOtherRows && !facts?.stats.missing && !isMeasure(scene.schema, column.expr))
       return { kind: 'absent', table: home };
+    // An amount is tested by its total instead.
+    if (home !== undefined && facts?.aggregate !== 'sum' && deniesOfGroup(not, column.expr, before, scene)) {
+      const had: Modifier = { kind: 'condition', condition: negate(lacks(column.expr, scene)) };
+      return [{ kind: 'absent', table: home, at: not.at, lead: not.lead, modifiers: [had] }];
+    }
     const isEvent = column.verbal && isTime(scene.schema, column.expr);
     if (facts?.stats.exact && facts.stats.missing === 0 && facts.role !== 'measure') scene.cost += 0.6;
     return (

@@ -1,8 +1,10 @@
 import type { Condition } from '../../protocol/query.ts';
 import { allOf, anyOf, columnsOf, isAggregated, isPeriod, negate, same, tablesOf, testedBy } from '../expressions.ts';
+import { unplaced } from '../impasse.ts';
 import { continues, type Item, isTight, leads, type Modifier } from '../item.ts';
 import type { Scene } from '../scene.ts';
 import { measureOf } from './operands.ts';
+import { deniesOfGroup, lacks } from './presence.ts';
 import { type Around, asCondition, inPlaceOf, isNoun, type Rule, rule } from './rule.ts';
 
 /** Whether two conditions pick different values of one thing, so that no row could meet both. */
@@ -101,7 +103,15 @@ export const QUALIFIER_RULES: Rule[] = [
       joined: 'versus',
     };
   }),
-  rule('not a value', ['not', 'condition'], ([not, { condition, lead }], _, { after }) => {
+  rule('with and without', ['not', ['term', 'condition']], ([not, thing], scene) => {
+    if (!/with,(and|versus)(,compare)?$/.test(not.lead.join()) || !isTight(thing)) return undefined;
+    const of = thing.kind === 'term' ? thing.expr : testedBy(thing.condition);
+    // "sales with and without refunds" may ask for two totals that overlap, which sides cannot be.
+    if (!of || (thing.kind === 'condition' && scene.schema.column(of)?.role !== 'flag')) return unplaced(not);
+    const sides = [negate(lacks(of, scene)), lacks(of, scene)];
+    return [{ kind: 'condition', condition: anyOf(sides), sides, joined: 'versus', at: thing.at, lead: ['with'] }];
+  }),
+  rule('not a value', ['not', 'condition'], ([not, { condition, lead }], scene, { before, after }) => {
     const next = after[0];
     // "no overdue loans" denies the loans, not their status.
     const deniesNoun =
@@ -110,7 +120,10 @@ export const QUALIFIER_RULES: Rule[] = [
       (not.sense === 'no' || lead.some((link) => link === 'with' || link === 'verb'));
     if (deniesNoun || lead.includes('and')) return undefined;
     const [table] = tablesOf(condition);
-    const isNever = not.sense === 'never' || (not.sense === 'not' && lead.includes('with') && lead.includes('article'));
+    const isNever =
+      not.sense === 'never' ||
+      deniesOfGroup(not, testedBy(condition), before, scene) ||
+      (not.sense === 'not' && lead.includes('with') && lead.includes('article'));
     if (isNever && table !== undefined)
       return [{ kind: 'absent', table, at: not.at, lead: not.lead, modifiers: [{ kind: 'condition', condition }] }];
     // What is left out is never what is asked for.

@@ -4,7 +4,7 @@ import { traitsOf } from '../lexicon/table-traits.ts';
 import type { ValueMatch } from '../lexicon/value-index.ts';
 import { isCommonWord, singular } from '../lexicon/word-forms.ts';
 import { hasChinese, type Token } from '../tokens.ts';
-import { DESTINATION_WORDS, ORIGIN_WORDS } from '../words/column-names.ts';
+import { DESTINATION_WORDS, MONTH_NAMES, ORIGIN_WORDS } from '../words/column-names.ts';
 import { encloses, kindOf, meaningTag, type Tag } from './tag.ts';
 
 const LONGEST_VALUE = 16;
@@ -20,6 +20,7 @@ const COST = {
   otherCase: 0.15,
   freeText: 0.25,
   yesOrNo: 0.6,
+  month: 0.5,
 };
 
 type Context = { question: string; tokens: Token[]; lexicon: Lexicon };
@@ -104,6 +105,7 @@ function extraCost(match: ValueMatch, stretch: Stretch, { tokens, lexicon }: Con
   if (facts?.role === 'text' && isLowerWord && isCommonWord(tokens[from]?.lower ?? ''))
     extra += match.how === 'exact' ? COST.everydayWord : COST.everydayWord * 2;
   if (match.how === 'form' && said.endsWith('ing')) extra += COST.gerund;
+  if (standsAsMonth(facts, stretch, tokens)) extra += COST.month;
   extra += wordingCost(facts?.role, stretch, tokens);
   if (isPointedAt(match.column.column, tokens.slice(Math.max(0, from - 3), from), lexicon)) extra += COST.pointedAt;
   const { key, labels } = traitsOf(lexicon.schema, match.column.table);
@@ -128,6 +130,18 @@ function wordingCost(role: Column['role'] | undefined, stretch: Stretch, tokens:
   }
   const isShortWord = said.length < 3 && !isCapitalised(stretch) && !hasChinese(said) && !/\d/.test(said);
   return isShortWord ? COST.shortWord : 0;
+}
+
+/** "in May" is a month, though someone is called May. */
+function standsAsMonth(column: Column | undefined, { from, said }: Stretch, tokens: Token[]): boolean {
+  const holdsMonths = column?.stats.values.every((value) =>
+    MONTH_NAMES.some((month) => month.startsWith(String(value).slice(0, 3).toLowerCase())),
+  );
+  return (
+    MONTH_NAMES.includes(said.toLowerCase()) &&
+    /^(in|during|since|until)$/.test(tokens[from - 1]?.lower ?? '') &&
+    !holdsMonths
+  );
 }
 
 /** "by day" and "the worst day" are about dates, though a shift may be called Day. */

@@ -101,6 +101,7 @@ export const ENGLISH_LINKS: WordTable['links'] = [
     ['opener'],
     0.1,
   ],
+  ['remaining|are left|is left', ['refer', 'remain']],
   ['up|out|down', ['particle'], 0.15],
   ['do|does|did|can|will', ['does']],
   ['all|all of|the whole|entire|whole|complete', ['all']],
@@ -109,7 +110,7 @@ export const ENGLISH_LINKS: WordTable['links'] = [
   ['combined|altogether|all together|together|all told|in aggregate|added up|put together|collectively', ['together']],
   ['own|their own|its own|same|the same', ['own']],
   [
-    'those|these|them|em|they|that one|those ones|these ones|of those|of these|of them|among them|among those|among these|he|she|him|her|their|his|its|which ones|which one|the above|from that|of that|this one|ones|the ones|such|involved|remaining|are left|is left|the rest of them',
+    'those|these|them|em|they|that one|those ones|these ones|of those|of these|of them|among them|among those|among these|he|she|him|her|their|his|its|which ones|which one|the above|from that|of that|this one|ones|the ones|such|involved|the rest of them',
     ['refer'],
     0.05,
   ],
@@ -158,9 +159,9 @@ export const ENGLISH_LINKS: WordTable['links'] = [
   [
     `pulling|use|using|
     showing|giving|telling|finding|getting|displaying|listing|calculating|look at|look like|looks like|look|need|want|wanted|like|love|wonder|wondering|curious|interested|interested in|
-    me|us|i|we|you|'d|'m|'ll|am|done|could|would|should|may|might|shall|let|lets|let's|please|pls|plz|kindly|mind|help me|quickly|i'm after|i am after|'m after|em|'em|shown|displayed|depicting|representing|general|format|looking like|looking|behave|sub|attributable|full year|whole year|year round|btw|by the way|out of curiosity|just curious|any idea|any chance|remind me|something|anything|single|exact|absolute|in absolute numbers|in absolute terms|as a number|as a whole|whole|regardless|vary|varies|end up|ended up|quick question|quick one|sorry|ok|okay|so|um|hmm|actually|really|
+    me|us|i|we|you|'d|'m|'ll|am|done|could|would|should|may|might|shall|let|lets|please|pls|plz|kindly|mind|help me|quickly|i am after|'m after|em|shown|displayed|depicting|representing|general|format|looking like|looking|behave|sub|attributable|full year|whole year|year round|btw|by the way|out of curiosity|just curious|any idea|any chance|remind me|something|anything|single|exact|absolute|in absolute numbers|in absolute terms|as a number|as a whole|whole|regardless|vary|varies|end up|ended up|quick question|quick one|sorry|ok|okay|so|um|hmm|actually|really|
     how|whether|ever|still|currently|already|so far|to date|right now|at the moment|at present|at all|on record|on file|recorded|exactly|precisely|roughly|approximately|simply|simple|specific|particular|certain|given|various|individual|possible|
-    is there|are there|were there|was there|there are|there is|there were|there was|exist|exists|existing|stored|in the data|in the dataset|in the data set|in this data|in this dataset|in the table|in the file|in the database|in our data|in the system|in the list|in the sheet|in the spreadsheet|in part of|as part of|part of|combination|combinations|looked like|go for|goes for|went for|sell for|sells for|take place|takes place|took place|taken place|pass between|is enough|are enough|is fine|is better|would be better|would do|will do|in charge of|look after|looks after|looked after|responsible for|in record|in the records|in the record|in our records|data|dataset|data set|database|table|file|spreadsheet|the company|company's|our company|
+    is there|are there|were there|was there|there are|there is|there were|there was|exist|exists|existing|stored|in the data|in the dataset|in the data set|in this data|in this dataset|in the table|in the file|in the database|in our data|in the system|in the list|in the sheet|in the spreadsheet|in part of|as part of|part of|combination|combinations|looked like|go for|goes for|went for|sell for|sells for|take place|takes place|took place|taken place|pass between|is enough|are enough|is fine|is better|would be better|would do|will do|in charge of|look after|looks after|looked after|responsible for|in record|in the records|in the record|in our records|data|dataset|data set|database|table|file|spreadsheet|the company|our company|
     inclusive|inclusively|unweighted|arithmetic|sample|interpolated|either|ones|one|column|field|figure|figures|stats|the following|following|here|for me|again|neither|at least once|at some point|at any point|at any time|any time`,
     [],
     0.15,
@@ -185,10 +186,10 @@ export const ROLE_VERBS: ReadonlySet<string> = new Set(
 export const RELATING_VERBS = `
   stay build built pay paid lead led direct write wrote written author publish release register enroll enrol attend
   participate join play perform teach taught study major assign allocate affect share feature host visit book send sent
-  ship deliver submit file raise open start begin began found establish launch issue process act star sing sang drive
+  ship deliver submit file raise open start begin began establish launch issue process act star sing sang drive
   drove driven fly flew flown travel treat prescribe train advise apply design develop originate born reach hit achieve
   score rate follow choose chose chosen select draw drew attract arrive enter sign report experience undergo underwent
   specialize affiliate headquarter house accommodate compete support grant move post conduct organize organise rent
-  lease obtain seat cause identify classify need require land hire admit raise donate confer attain access climb
-  reserve interact govern coach edit compose invent discover sponsor fund depart cook grow grew train supervise oversee
-  subscribe request answer respond review visit watch listen wear speak spoke spoken learn earn import export lend borrow`;
+  lease obtain seat cause identify classify need require land hire admit donate confer attain access climb
+  reserve interact govern coach edit compose invent discover sponsor fund depart cook grow grew supervise oversee
+  subscribe request answer respond review watch listen wear speak spoke spoken learn import export lend borrow`;
