@@ -93,11 +93,6 @@ export class AgentRun {
     });
   }
 
-  /** It was made to end, and did not choose to. */
-  get wasStopped(): boolean {
-    return this.ending === 'limit' || this.ending === 'stuck';
-  }
-
   misnamedAverage(text: string): Misnamed | undefined {
     return misnamedAverage(text, this.assignment.task, this.findings.flat());
   }

@@ -48,7 +48,7 @@ export function composeAnswer(run: AgentRun): Outcome {
       ? `${say.foundSoFar} ${main.result.text}`
       : say.noReply;
   const disclaimers = [...new Set(run.agents)].flatMap(({ disclaimer }) =>
-    disclaimer && (status === 'answered' || (status === 'declined' && run.wasStopped))
+    disclaimer && (status === 'answered' || (status === 'declined' && run.ending === 'limit'))
       ? escapeMarkdown(typeof disclaimer === 'string' ? disclaimer : disclaimer[language])
       : [],
   );
@@ -109,7 +109,7 @@ function statusOf(run: AgentRun, main: Finding | undefined): ToolResult['status'
   if (choices) return 'clarify';
   if (!text && !main) return 'failed';
   // What it had found by then is shown, but no one can say that it answers the question.
-  if (run.wasStopped) return 'declined';
+  if (run.ending === 'limit' || !text) return 'declined';
   const isBare = findings.flat().every(({ tool }) => tool.name === SCHEMA_TOOL);
   const opensByGivingUp = givesUp(text.split(/(?<=[.。!])\s|\n/, 1)[0] ?? '') && !/\d|\{\{/.test(text);
   // With every query failed, whatever the text says of the data is a guess.

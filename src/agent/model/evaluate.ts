@@ -16,8 +16,14 @@ export function givesUp(text: string): boolean {
 }
 
 /** The cheap checks. What the user denied or was asked is theirs to settle, and not for another agent to get round. */
-function raisesDoubt({ text, findings, failed, wasStopped }: AgentRun): boolean {
-  return text === '' || wasStopped || givesUp(text) || (failed.length > 0 && findings.flat().length === 0);
+function raisesDoubt({ text, findings, failed, ending }: AgentRun): boolean {
+  return (
+    text === '' ||
+    ending === 'limit' ||
+    ending === 'stuck' ||
+    givesUp(text) ||
+    (failed.length > 0 && findings.flat().length === 0)
+  );
 }
 
 /** The judge reads only the question and the model's own words, in which any placeholders still stand. */
