@@ -101,7 +101,9 @@ export function neededFields<Column extends { name: string }>(
   const fields = columns
     .filter(({ name }) => needed(name))
     .map((column) => `${value(column)} AS ${quoteName(column.name)}`);
-  return [...fields, ...(fields.length < columns.length ? [`${NOT_LOADED}::BOOLEAN AS "$unread"`] : [])].join(', ');
+  if (fields.length === columns.length) return fields.join(', ');
+  // A union computes its first column even for a query that reads none.
+  return `${fields.join(', ') || 'NULL AS "$row"'}, ${NOT_LOADED}::BOOLEAN AS "$unread"`;
 }
 
 function partColumn(table: StoredTable, column: StoredColumn): string {

@@ -1,3 +1,4 @@
+import { isObject } from '../../../protocol/json.ts';
 import { checkColumnCount } from '../../limits.ts';
 import { cleanCell, type RawCell } from '../../values/text.ts';
 
@@ -64,8 +65,4 @@ export function cellOf(value: unknown): RawCell {
   if (typeof value === 'number' || value === null) return value;
   if (typeof value === 'boolean') return value ? 'true' : 'false';
   return typeof value === 'string' ? cleanCell(value) : JSON.stringify(value);
-}
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,10 +1,11 @@
+import { isObject } from '../../../protocol/json.ts';
 import type { Profile, StoredTable } from '../../cache/profile.ts';
 import { type RawCell, shownList } from '../../values/text.ts';
 import { importGrid } from '../grid/import-grid.ts';
 import { importRows } from '../import-rows.ts';
 import { emptyFile, type LoadJob, type Row, unreadable } from '../load-job.ts';
 import { encodingNotes, findEncoding, readText } from '../text/decode.ts';
-import { cellOf, Flattener, isObject, type JsonObject } from './flatten.ts';
+import { cellOf, Flattener, type JsonObject } from './flatten.ts';
 import { RecordSplitter } from './json-records.ts';
 
 type Items = () => AsyncIterable<unknown[]>;
