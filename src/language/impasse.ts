@@ -22,6 +22,7 @@ export type Obstacle =
         | 'whichAverage'
         | 'whichPeriod'
         | 'whichArgument'
+        | 'whichPart'
         | 'whichTables';
       choices: Rewording[];
       rememberAs?: { table: string; phrase: string };

@@ -30,6 +30,7 @@ const ENGLISH = {
     `I found nothing, but I may have misread the question. Is this what you mean?\n\n${escapeMarkdown(reading)}`,
   yes: 'Yes',
   whichArgument: 'Which column should I use? Pick one of these, or name another.',
+  whichPart: 'These files or sheets have the same columns, but by their names they do not add up. Which do you mean?',
   whichTables: 'Which two tables should I compare? The first is the baseline.',
   summedRatio: (column: string): string =>
     `${escapeMarkdown(column)} holds ratios, which do not add up. Ask for its average, or for one total divided by another.`,
@@ -84,6 +85,7 @@ const CHINESE: typeof ENGLISH = {
   confirmEmpty: (reading) => `没有找到任何结果，但我可能理解错了。你是想问这个吗？\n\n${escapeMarkdown(reading)}`,
   yes: '是的',
   whichArgument: '要用哪一列？请从下面选择，或另外指定。',
+  whichPart: '这些文件或工作表的列相同，但从名称看不应相加。你指的是哪一个？',
   whichTables: '要比较哪两张表？前一张是基准。',
   summedRatio: (column) => `${escapeMarkdown(column)} 是比率，不能相加。可以问它的平均值，或两个总和之比。`,
   whichMeasure: '要按什么排名？',

@@ -8,8 +8,9 @@ import { brokenIn, type Definitions, definedTags, keyOfPhrase, meaningOf, unders
 import { nodesOf, tablesOf } from './expressions.ts';
 import { withTableNames } from './file-names.ts';
 import type { Intent } from './intent.ts';
-import { Lexicon } from './lexicon/lexicon.ts';
-import { columnExpr } from './lexicon/schema.ts';
+import type { Lexicon } from './lexicon/lexicon.ts';
+import { type FoundCell, Lexicons } from './lexicon/lexicons.ts';
+import { PartNames } from './lexicon/part-names.ts';
 import { MESSAGES } from './messages.ts';
 import { readAll, type Setting } from './read.ts';
 import { buildLattice, type Lattice } from './tagging/lattice.ts';
@@ -38,12 +39,13 @@ export type Planned = Verdict & { lattice?: Lattice };
 type Read = (question: string, previous: Intent | undefined, isPlain: boolean) => Planned;
 
 export type Planner = {
-  readonly lexicon: Lexicon;
+  /** Of the parts of stacked tables, it holds those among `tables` and those that `question` singles out. */
+  lexicon(tables?: string[], question?: string): Lexicon;
   plan(question: string, options: PlanOptions): Planned;
   /** The definitions that cannot be worked out from this catalog. */
   broken(lessons: Lesson[], calendar: Calendar): Lesson[];
   /** Makes known the cells that a search of a large table found. */
-  addValues(found: { table: string; column: string; value: string }[]): void;
+  addValues(found: FoundCell[]): void;
 };
 
 /** Turns questions about one catalog into tool calls. Pure: no clock, no data, no network. */
@@ -56,49 +58,82 @@ export function createPlanner({
   frames: Frame[];
   joins?: Relationship[];
 }): Planner {
-  const lexicon = new Lexicon(catalog, frames, joins);
+  const lexicons = new Lexicons(catalog, frames, joins);
+  const { usual, stackOf } = lexicons;
+  const partNames = stackOf.size ? new PartNames(catalog, stackOf) : undefined;
+  /** What was taught about one part holds for its stack. */
+  const lessonsFor = ({ schema }: Lexicon, lessons: Lesson[]): Lesson[] =>
+    lessons.map((lesson) => {
+      const stack = stackOf.get(lesson.table);
+      return stack && !schema.tables.some(({ name }) => name === lesson.table) ? { ...lesson, table: stack } : lesson;
+    });
   return {
-    lexicon,
-    addValues(found) {
-      for (const { table, column, value } of found) lexicon.values.add({ column: columnExpr(table, column), value });
-    },
+    lexicon: (tables = [], question = '') => lexicons.including([...tables, ...(partNames?.in(question) ?? [])]),
+    addValues: (found) => lexicons.addValues(found),
     broken(lessons, calendar) {
-      const setting: Setting = { schema: lexicon.schema, calendar, language: 'en', joinChoices: new Map() };
-      return lessons.filter((lesson) => !meaningOf(lesson, { lexicon, lessons, setting }));
+      const setting: Setting = { schema: usual.schema, calendar, language: 'en', joinChoices: new Map() };
+      const definitions = { lexicon: usual, lessons: lessonsFor(usual, lessons), setting };
+      return lessons.filter((lesson, at) => !meaningOf(definitions.lessons[at] ?? lesson, definitions));
     },
-    plan(text, { calendar, language = 'en', lessons = [], previous, isConfirmed, followsGap }) {
-      const say = MESSAGES[language];
-      if (text.length > LONGEST_QUESTION) return { outcome: 'decline', text: say.tooLong(LONGEST_QUESTION) };
+    plan(text, options) {
+      const { language = 'en', lessons = [] } = options;
+      if (text.length > LONGEST_QUESTION)
+        return { outcome: 'decline', text: MESSAGES[language].tooLong(LONGEST_QUESTION) };
       const question = withTableNames(normalise(text), catalog);
-      const joinChoices = new Map(lessons.map(({ phrase, meaning }) => [phrase, meaning]));
-      const setting: Setting = {
-        schema: lexicon.schema,
-        calendar,
-        language,
-        joinChoices,
-        previous,
-        isConfirmed,
-        followsGap,
-      };
-      const definitions: Definitions = { lexicon, lessons, setting };
-      const teaching = findTeaching(question);
-      const taught = teaching && teach(teaching, definitions);
-      if (taught) return taught;
-      const read: Read = (words, before, isPlain) => {
-        const defined = (tokens: Token[]): Tag[] => definedTags(tokens, definitions);
-        const lattice = buildLattice(words, lexicon, calendar, defined, { lastFrame: before?.frame?.frame, isPlain });
-        const own = { ...setting, previous: before };
-        return { ...decide(readAll(lattice, own), lattice, lexicon, own), lattice };
-      };
-      const verdict = preferPlain(read(question, previous, false), () => read(question, previous, true));
-      const broken = brokenDefinition(verdict, definitions);
-      if (broken)
-        return { outcome: 'decline', text: say.broken(broken.phrase, broken.meaning), lattice: verdict.lattice };
-      if (verdict.outcome !== 'call') return followAsQuery(question, previous, read) ?? verdict;
-      if (verdict.intent.frame && !verdict.followUp) verdict.intent.frame.question = question;
-      return verdict;
+      const named = partNames?.in(question) ?? [];
+      const planWith = (lexicon: Lexicon, previous: Intent | undefined): Planned =>
+        planQuestion(question, lexicon, { ...options, lessons: lessonsFor(lexicon, lessons), previous });
+      const { previous } = options;
+      const own = lexicons.including(named);
+      const wider = previous && partNames ? lexicons.including([...named, ...namesIn(previous)]) : own;
+      const verdict = planWith(wider, previous);
+      if (wider === own || (verdict.outcome === 'call' && verdict.followUp)) return verdict;
+      // Only a follow-up stays with the part that the last question was about.
+      return verdict.outcome === 'call' || verdict.outcome === 'ask' ? planWith(own, undefined) : verdict;
     },
   };
+}
+
+/** A table can be named anywhere in an intent, a tool's arguments included, so these are all its texts. */
+function namesIn({ frame, ...intent }: Intent): string[] {
+  const texts = (value: unknown): string[] =>
+    typeof value === 'string' ? [value] : value && typeof value === 'object' ? Object.values(value).flatMap(texts) : [];
+  return texts([intent, frame?.args, frame?.columns]);
+}
+
+function planQuestion(question: string, lexicon: Lexicon, options: PlanOptions): Planned {
+  const { calendar, language = 'en', lessons = [], previous, isConfirmed, followsGap } = options;
+  const joinChoices = new Map(lessons.map(({ phrase, meaning }) => [phrase, meaning]));
+  const setting: Setting = {
+    schema: lexicon.schema,
+    calendar,
+    language,
+    joinChoices,
+    previous,
+    isConfirmed,
+    followsGap,
+  };
+  const definitions: Definitions = { lexicon, lessons, setting };
+  const teaching = findTeaching(question);
+  const taught = teaching && teach(teaching, definitions);
+  if (taught) return taught;
+  const read: Read = (words, before, isPlain) => {
+    const defined = (tokens: Token[]): Tag[] => definedTags(tokens, definitions);
+    const lattice = buildLattice(words, lexicon, calendar, defined, { lastFrame: before?.frame?.frame, isPlain });
+    const own = { ...setting, previous: before };
+    return { ...decide(readAll(lattice, own), lattice, lexicon, own), lattice };
+  };
+  const verdict = preferPlain(read(question, previous, false), () => read(question, previous, true));
+  const broken = brokenDefinition(verdict, definitions);
+  if (broken)
+    return {
+      outcome: 'decline',
+      text: MESSAGES[language].broken(broken.phrase, broken.meaning),
+      lattice: verdict.lattice,
+    };
+  if (verdict.outcome !== 'call') return followAsQuery(question, previous, read) ?? verdict;
+  if (verdict.intent.frame && !verdict.followUp) verdict.intent.frame.question = question;
+  return verdict;
 }
 
 /** The everyday sense of a word must not stand in for what the user said that it means. */

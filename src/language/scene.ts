@@ -123,14 +123,13 @@ export function setScene(
 
 /** What a question that names no table is about: the only one, the stack of them all, or a ledger that the rest describe. */
 function impliedTables(schema: Schema): string[] {
-  const { tables } = schema;
+  const parts = new Set(schema.tables.flatMap(({ unionOf = [] }) => unionOf));
+  const tables = schema.tables.filter(({ name }) => !parts.has(name));
   const isCentre = (name: string): boolean => {
     const { isLedger, headline } = traitsOf(schema, name);
     return isLedger && headline !== undefined && tables.every((other) => schema.determines(name, other.name));
   };
-  return tables
-    .filter(({ name, unionOf }) => tables.length === 1 || unionOf?.length === tables.length - 1 || isCentre(name))
-    .map(({ name }) => name);
+  return tables.filter(({ name }) => tables.length === 1 || isCentre(name)).map(({ name }) => name);
 }
 
 /** In "parcels delivered each month", a status stands as the verb, and its own date is the one meant. */

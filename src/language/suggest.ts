@@ -113,7 +113,7 @@ function answerable(drafts: Draft[], count: number, planner: Planner, options: P
 
 /** Opening questions made from the actual columns, taking the largest tables in turn. */
 export function openingQuestions(planner: Planner, count: number, options: PlanOptions): string[] {
-  const { schema } = planner.lexicon;
+  const { schema } = planner.lexicon();
   const tables = schema.tables.toSorted((a, b) => b.columns.length - a.columns.length).slice(0, MOST_TABLES);
   const drafts = tables.map((table) => draftsFor(schema, table));
   return answerable(
@@ -126,9 +126,9 @@ export function openingQuestions(planner: Planner, count: number, options: PlanO
 
 /** Natural next steps from an answer: cut it another way, follow it over time, or see its shares. */
 export function nextQuestions(planner: Planner, intent: Intent, options: PlanOptions): string[] {
-  const { schema } = planner.lexicon;
   const [name] = tablesIn(intent);
   if (name === undefined || intent.frame) return openingQuestions(planner, NEXT_QUESTIONS, options);
+  const { schema } = planner.lexicon([name]);
   const table = schema.table(name);
   const { categories, time } = highlights(schema, table);
   const used = columnsOf([intent.outputs, intent.groups, intent.filters]).map(({ column }) => column);

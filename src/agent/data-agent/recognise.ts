@@ -26,18 +26,22 @@ const MOST_VALUES = 4;
 /** `planned` is the planner's own lattice, where it has seen the question. */
 export function recognise(
   question: string,
-  { lexicon }: Planner,
+  planner: Planner,
   lessons: Lesson[],
   calendar: Calendar,
   planned?: Lattice,
 ): Recognised {
+  const text = normalise(question).slice(0, LONGEST_QUESTION);
+  const lexicon = planner.lexicon(
+    planned?.tags.flatMap(({ table }) => table ?? []),
+    text,
+  );
   const { schema } = lexicon;
   const definitions = {
     lexicon,
     lessons,
     setting: { schema, calendar, language: 'en' as const, joinChoices: new Map() },
   };
-  const text = normalise(question).slice(0, LONGEST_QUESTION);
   const lattice = planned ?? buildLattice(text, lexicon, calendar, (tokens) => definedTags(tokens, definitions));
   const [path] = bestPaths(lattice, schema, []);
   const spans = (path?.tags ?? []).flatMap(({ from, to, meanings: [meaning], table }) =>

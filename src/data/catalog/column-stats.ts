@@ -91,7 +91,17 @@ function rangeOf(values: Iterable<string | number>, type: ColumnType): Pick<Colu
   return min === undefined ? {} : { min, max };
 }
 
-/** The figures of stacked columns. `distinct` is a lower bound unless every part lists all its values. */
+/** Whether no two parts can share a value, as with ids or days that run on from one file to the next. */
+function areApart(parts: ColumnStats[], type: ColumnType): boolean {
+  const place = (end: Scalar | undefined): number | string => (isNumeric(type) ? Number(end) : String(end));
+  const filled = parts.filter(({ present }) => present);
+  if (filled.some(({ exact, min }) => !exact || min === undefined)) return false;
+  const ranges = filled.map(({ min, max }) => ({ min: place(min), max: place(max) }));
+  ranges.sort((a, b) => (a.min < b.min ? -1 : 1));
+  return ranges.every(({ min }, at) => at === 0 || min > (ranges[at - 1]?.max ?? min));
+}
+
+/** The figures of stacked columns. `distinct` is a lower bound unless the parts list all their values, or are apart. */
 export function stackStats(parts: ColumnStats[], type: ColumnType): ColumnStats {
   const tally = new Tally();
   for (const { values } of parts) for (const value of values) tally.add(String(value));
@@ -103,7 +113,9 @@ export function stackStats(parts: ColumnStats[], type: ColumnType): ColumnStats 
     exact: complete && parts.every(({ exact }) => exact),
     present: sum('present'),
     missing: sum('missing'),
-    distinct: Math.max(listed.distinct, ...parts.map(({ distinct }) => distinct)),
+    distinct: areApart(parts, type)
+      ? sum('distinct')
+      : Math.max(listed.distinct, ...parts.map(({ distinct }) => distinct)),
     ...rangeOf(ends, type),
     values: complete || type === 'text' ? listed.values : [],
   };

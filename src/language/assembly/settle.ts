@@ -3,6 +3,7 @@ import { unplaced } from '../impasse.ts';
 import type { Intent } from '../intent.ts';
 import type { Scene } from '../scene.ts';
 import { countedTable } from './counted-table.ts';
+import { refuseMixedParts } from './mixed-parts.ts';
 import { settleAveragePer, settleLooseAggregate } from './settle-aggregates.ts';
 import { settleFigure, settleSharePart } from './settle-figure.ts';
 import { settleHaving } from './settle-having.ts';
@@ -39,6 +40,7 @@ export function settle(asked: Intent, scene: Scene): Intent {
   if (setsPeriodsSideBySide(intent, asked)) intent.chart = { type: 'bar', ...intent.chart };
   const { within, frame, ...rest } = intent;
   const settled = nameCountedTable(rest, intent, scene);
+  refuseMixedParts(settled, scene);
   refuseSummedLevels(settled, scene);
   refuseSummedRatios(settled, scene);
   return { ...settled, within };

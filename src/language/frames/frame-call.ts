@@ -171,7 +171,9 @@ function askWhichTables(
   );
   const stack = table ?? scene.focus;
   if (!comparesTables || isSplit || mentions.length > 0 || stack === undefined) return;
-  const parts = scene.schema.table(stack).unionOf ?? [];
+  const { unionOf: parts = [], columns: own } = scene.schema.table(stack);
+  // A run of dated files is followed from period to period.
+  if (parts.length > 2 && own.some(({ role }) => role === 'time')) return;
   const choices = parts.flatMap((first) =>
     parts.flatMap((second) =>
       first === second

@@ -11,6 +11,11 @@ export const ID_ENDINGS = set('id identifier key uuid guid code no number num nb
 export const CODE_WORDS = set('zip zipcode postcode postal phone telephone fax mobile iso pin ssn');
 export const LABEL_WORDS = set('name title');
 
+/** In the name of a file or a sheet, these set it beside its like, not after it. */
+export const VERSION_WORDS = set(`
+  budget actual plan planned forecast target old backup bak copy draft final revised updated corrected original raw clean cleaned
+  income expense`);
+
 /** Adding these up means nothing. */
 export const AVERAGED_WORDS = set(`
   rate ratio percent percentage pct average avg mean median score rating rank ranking grade level class tier index age price
