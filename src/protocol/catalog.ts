@@ -75,3 +75,13 @@ export type Relationship = {
 };
 
 export type Catalog = { tables: Table[]; relationships: Relationship[] };
+
+/** The column that says which part of a stacked table each row came from. */
+export function originOf({ unionOf, columns }: Table): Column | undefined {
+  return unionOf && columns.at(-1);
+}
+
+/** The columns that the user's own files have. */
+export function ownColumns(table: Table): Column[] {
+  return table.unionOf ? table.columns.slice(0, -1) : table.columns;
+}

@@ -1,4 +1,4 @@
-import type { Column } from '../../protocol/catalog.ts';
+import { type Column, ownColumns } from '../../protocol/catalog.ts';
 import type { Language } from '../../protocol/language.ts';
 import { Problem } from '../../protocol/problem.ts';
 import { isNumeric } from '../../query/schema.ts';
@@ -47,7 +47,7 @@ export function chooseFeatures(
 ): { features: Feature[]; passedOver: string[] } {
   const barred = [...exclude, ...reserved].flatMap((name) => (name === undefined ? [] : [subject.column(name)]));
   const named = features?.length ? [...new Set(features.map((name) => subject.column(name)))] : undefined;
-  const columns = (named ?? subject.table.columns).filter((column) => !barred.includes(column));
+  const columns = (named ?? ownColumns(subject.table)).filter((column) => !barred.includes(column));
   const chosen = named ? columns : columns.filter(describesRows);
   if (!chosen.length) {
     const { name } = subject.table;

@@ -1,4 +1,5 @@
 import { rawWords } from '../../language/lexicon/split-name.ts';
+import { wholeTables } from '../../language/stacks.ts';
 import type { Column, Table } from '../../protocol/catalog.ts';
 import { Problem } from '../../protocol/problem.ts';
 import type { ColumnExpr, Condition } from '../../protocol/query.ts';
@@ -69,7 +70,9 @@ function historyTable(input: HistoryInput, { workspace: { catalog } }: ToolConte
   if (own.some(Boolean) || (input.table !== undefined && (!given || followsLoans(given)))) return input.table;
   const pointsAtGiven = ({ name }: Table): boolean =>
     catalog.relationships.some(({ from, to }) => from.table === name && to.table === input.table);
-  const [only, another] = catalog.tables.filter((table) => followsLoans(table) && (!given || pointsAtGiven(table)));
+  const [only, another] = wholeTables(catalog.tables).filter(
+    (table) => followsLoans(table) && (!given || pointsAtGiven(table)),
+  );
   return only && !another ? only.name : input.table;
 }
 

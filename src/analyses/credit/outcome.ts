@@ -1,4 +1,5 @@
 import { quoteName } from '../../data/sql-text.ts';
+import { wholeTables } from '../../language/stacks.ts';
 import { type Counts, sizeOf } from '../../numerics/woe.ts';
 import type { Column, Scalar } from '../../protocol/catalog.ts';
 import { escapeMarkdown } from '../../protocol/markdown.ts';
@@ -135,7 +136,7 @@ function isNamed({ name }: Column, { named }: Request): boolean {
 
 function tableWithOutcome({ workspace }: ToolContext, request: Request): string | undefined {
   const named = new Set(request.named.filter((name) => name !== undefined));
-  const [only, another] = workspace.catalog.tables.filter(
+  const [only, another] = wholeTables(workspace.catalog.tables).filter(
     ({ columns }) =>
       columns.filter((column) => isNamed(column, request)).length >= named.size &&
       outcomeCandidates(columns).evident.length,
@@ -223,7 +224,8 @@ export function withTargetApart<Input extends OutcomeInput & { features?: string
   { workspace }: ToolContext,
 ): Input {
   if (input.target !== undefined) return input;
-  const tables = workspace.catalog.tables.filter(({ name }) => name === (input.table ?? name));
+  const all = workspace.catalog.tables;
+  const tables = input.table === undefined ? wholeTables(all) : all.filter(({ name }) => name === input.table);
   const [only, another] = outcomeCandidates(tables.flatMap(({ columns }) => columns)).evident;
   if (!only || another || !input.features?.includes(only.name)) return input;
   return { ...input, target: only.name, features: input.features.filter((name) => name !== only.name) };

@@ -1,3 +1,4 @@
+import { wholeTables } from '../../language/stacks.ts';
 import type { Catalog, Column, Table } from '../../protocol/catalog.ts';
 import { Problem } from '../../protocol/problem.ts';
 import { columnOf, findTable } from '../../query/schema.ts';
@@ -27,7 +28,7 @@ export function chooseTable(catalog: Catalog, name: string | undefined, columns:
   const has = (table: Table, column: string): boolean =>
     table.columns.some((one) => one.name === spelled(column, table.columns));
   const holders = tables.filter((table) => columns.every((column) => has(table, column)));
-  const choices = holders.length ? holders : tables;
+  const choices = wholeTables(holders.length ? holders : tables);
   const [only, another] = choices;
   if (only && !another) return only;
   throw new Problem({

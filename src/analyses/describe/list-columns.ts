@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { wholeTables } from '../../language/stacks.ts';
 import { escapeMarkdown } from '../../protocol/markdown.ts';
 import { defineTool } from '../../tools/define-tool.ts';
 import { tableField } from '../../tools/fields.ts';
@@ -84,8 +85,9 @@ export const listColumns = defineTool({
   async run({ table }, { workspace: { catalog }, language, maxRows }) {
     const words = { en, zh }[language];
     const headings = HEADINGS[language];
-    const only = table === undefined && catalog.tables.length > 1 ? undefined : chooseTable(catalog, table);
-    const tables = only ? [only] : catalog.tables;
+    const all = wholeTables(catalog.tables);
+    const only = table === undefined && all.length > 1 ? undefined : chooseTable(catalog, table);
+    const tables = only ? [only] : all;
     const rows = tables.flatMap(({ name, columns }) =>
       columns.map((column) => [...(only ? [] : [name]), column.name, column.type, ROLE_NAMES[language][column.role]]),
     );

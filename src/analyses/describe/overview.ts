@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { wholeTables } from '../../language/stacks.ts';
 import type { ColumnRole } from '../../protocol/catalog.ts';
 import { escapeMarkdown } from '../../protocol/markdown.ts';
 import { defineTool } from '../../tools/define-tool.ts';
@@ -78,8 +79,9 @@ export const overview = defineTool({
   examples: ['Describe the data', 'Summary statistics', '数据概览'],
   async run(input, context) {
     const { language, workspace } = context;
-    if (input.table === undefined && !input.filters?.length && workspace.catalog.tables.length > 1) {
-      const suggestions = workspace.catalog.tables
+    const tables = wholeTables(workspace.catalog.tables);
+    if (input.table === undefined && !input.filters?.length && tables.length > 1) {
+      const suggestions = tables
         .slice(0, 6)
         .map(({ name }) => ({ en: `Describe ${name}`, zh: `${name}概览` })[language]);
       return { ...describeTables(context), suggestions };

@@ -1,6 +1,6 @@
 import { quoteName } from '../../data/sql-text.ts';
 import { sumOf } from '../../numerics/moments.ts';
-import type { Column } from '../../protocol/catalog.ts';
+import { type Column, ownColumns } from '../../protocol/catalog.ts';
 import { nameMaker } from '../../query/sql-text.ts';
 import type { ToolContext, ToolResult } from '../../tools/define-tool.ts';
 import { HEADINGS } from '../describe/headings.ts';
@@ -85,7 +85,7 @@ async function tellRepeats(
 
 async function search(study: Study, named: Column[]): Promise<Finding> {
   const isKey = named.length > 0;
-  const columns = isKey ? named : study.table.columns;
+  const columns = isKey ? named : ownColumns(study.table);
   const repeats = await countRepeats(study, columns, isKey);
   const { rows, extra, sets } = repeats;
   if (!rows)

@@ -1,4 +1,4 @@
-import type { Column, Table } from '../../protocol/catalog.ts';
+import { type Column, ownColumns, type Table } from '../../protocol/catalog.ts';
 import { isNumeric } from '../../query/schema.ts';
 
 export type ColumnChoice = {
@@ -50,7 +50,7 @@ export function holdsClassCodes({ name, type, role, stats }: Column): boolean {
 
 /** Columns that the caller `named` are used whatever they look like. */
 export function chooseColumns(table: Table, excluded: Column[], named?: Column[]): ColumnChoice {
-  const others = (named ?? table.columns).filter((column) => !excluded.includes(column));
+  const others = (named ?? ownColumns(table)).filter((column) => !excluded.includes(column));
   const texts = named ? [] : others.filter((column) => !isIdentifier(column, table) && isFreeText(column));
   const withoutIds = others.filter((column) => !texts.includes(column) && (named || !isIdentifier(column, table)));
   // A lone column that counts up is what the target was measured against.

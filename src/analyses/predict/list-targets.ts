@@ -1,4 +1,5 @@
-import type { Column, Table } from '../../protocol/catalog.ts';
+import { wholeTables } from '../../language/stacks.ts';
+import { type Column, ownColumns, type Table } from '../../protocol/catalog.ts';
 import type { Language } from '../../protocol/language.ts';
 import { escapeMarkdown } from '../../protocol/markdown.ts';
 import { isNumeric } from '../../query/schema.ts';
@@ -55,7 +56,7 @@ function promise(column: Column, table: Table): number {
   const named = 3 * Number(OUTCOME.test(column.name)) - 3 * Number(TRAIT.test(column.name));
   return (
     named +
-    2 * Number(column === table.columns.at(-1)) +
+    2 * Number(column === ownColumns(table).at(-1)) +
     Number(classCount(column) === 2) +
     Number(classCount(column) < 3)
   );
@@ -65,11 +66,14 @@ function promise(column: Column, table: Table): number {
 export function listTargets(request: { table?: string }, { workspace, language, maxRows }: ToolContext): ToolResult {
   const words = WORDS[language];
   const { catalog } = workspace;
-  const isOfAll = request.table === undefined && catalog.tables.length > 1;
-  const targets = (isOfAll ? catalog.tables : [chooseTable(catalog, request.table)])
+  const tables = wholeTables(catalog.tables);
+  const isOfAll = request.table === undefined && tables.length > 1;
+  const targets = (isOfAll ? tables : [chooseTable(catalog, request.table)])
     .filter((table) => chooseColumns(table, []).inputs.length > 1)
     .flatMap((table) =>
-      table.columns.filter((column) => canBePredicted(column, table)).map((column) => ({ table, column })),
+      ownColumns(table)
+        .filter((column) => canBePredicted(column, table))
+        .map((column) => ({ table, column })),
     )
     .sort((a, b) => promise(b.column, b.table) - promise(a.column, a.table));
   if (!targets.length) return { text: words.none, reading: words.reading };

@@ -1,6 +1,6 @@
 import { quoteName } from '../../data/sql-text.ts';
 import { sumOf } from '../../numerics/moments.ts';
-import type { Column } from '../../protocol/catalog.ts';
+import { type Column, ownColumns } from '../../protocol/catalog.ts';
 import { escapeMarkdown } from '../../protocol/markdown.ts';
 import type { Condition } from '../../protocol/query.ts';
 import type { ToolContext, ToolResult } from '../../tools/define-tool.ts';
@@ -204,7 +204,7 @@ async function check(study: Study, columns: Column[], isWhole: boolean): Promise
 export function checkQuality(input: QualityInput, context: ToolContext): Promise<ToolResult> {
   const study = new Study(input, context, input.columns);
   const named = [...new Set(input.columns?.map((name) => study.column(name)))];
-  const all = named.length ? named : study.table.columns;
+  const all = named.length ? named : ownColumns(study.table);
   const what = study.list(named);
   study.title = study.say(`Data-quality checks${what && ` of ${what}`}`, `${what && `${what}的`}数据质量检查`);
   if (all.length > MAX_COLUMNS)

@@ -1,6 +1,6 @@
 import type { NumberColumn } from '../../numerics/design-matrix.ts';
 import { momentsOf } from '../../numerics/moments.ts';
-import type { Column } from '../../protocol/catalog.ts';
+import { type Column, ownColumns } from '../../protocol/catalog.ts';
 import { isNumeric, isTemporal } from '../../query/schema.ts';
 import { groupLabel } from '../chart/encoder.ts';
 import { whole } from '../describe/prose.ts';
@@ -29,7 +29,7 @@ const MAX_WORK = 4e9;
 
 /** With no features named: the numbers and short categories that would not cost many rows. */
 export function defaultFeatures(study: Study, target: Column): Column[] {
-  const others = study.table.columns.filter((column) => column !== target);
+  const others = ownColumns(study.table).filter((column) => column !== target);
   const isUsable = ({ role, stats }: Column): boolean =>
     stats.missing <= stats.present / 4 &&
     (role === 'measure' || role === 'flag' || (role === 'category' && stats.distinct <= MAX_DEFAULT_LEVELS));

@@ -70,7 +70,8 @@ export async function matchModel(request: ModelRequest, context: ToolContext): P
     const lacking = (table: Table): ModelInput[] => scorer.inputs.filter((input) => !columnFor(input, table));
     const fitting = tables.filter((table) => !lacking(table).length);
     // Beside the table that it learned from, another is what a model is wanted for.
-    const fresh = fitting.filter(({ name, unionOf }) => name !== saved.table && !unionOf?.includes(saved.table));
+    const learned = [saved.table, ...(tables.find(({ name }) => name === saved.table)?.unionOf ?? [])];
+    const fresh = fitting.filter(({ name, unionOf }) => !learned.includes(name) && !unionOf?.includes(saved.table));
     if (fitting.length) {
       const table = chooseTable({ ...catalog, tables: fresh.length ? fresh : fitting }, undefined);
       return { saved, scorer, table, columns: scorer.inputs.flatMap((input) => columnFor(input, table) ?? []) };

@@ -1,6 +1,7 @@
 import type { ColumnExpr, Expr } from '../../protocol/query.ts';
 import type { Frame, Slot, ToolCall } from '../../protocol/tool-call.ts';
 import { resolvePeriod } from '../../query/resolve-period.ts';
+import { refuseMixedParts } from '../assembly/mixed-parts.ts';
 import { placeCondition } from '../assembly/place-filters.ts';
 import { isAggregated, same, tablesOf, testedBy, unique } from '../expressions.ts';
 import { giveUp, MOST_CHOICES, unplaced } from '../impasse.ts';
@@ -39,6 +40,7 @@ export function frameCall(intent: Intent, asked: NonNullable<Intent['frame']>, s
   const { args, columns, filters } = filling;
   const table = chooseTable(intent, filling);
   askWhichTables(intent, table, filling);
+  if (table !== undefined && frame.takesFilters) refuseMixedParts(intent, scene);
   for (const slot of frame.slots) {
     const names = (columns.get(slot.name) ?? []).map(({ column }) => column);
     if (names.length > 1 && !slot.many) unplaced();

@@ -1,6 +1,6 @@
 import { quoteName } from '../../../data/sql-text.ts';
 import { type Counts, sizeOf } from '../../../numerics/woe.ts';
-import type { Column } from '../../../protocol/catalog.ts';
+import { type Column, ownColumns } from '../../../protocol/catalog.ts';
 import type { Period } from '../../../protocol/period.ts';
 import { Problem } from '../../../protocol/problem.ts';
 import { resolvePeriod } from '../../../query/resolve-period.ts';
@@ -59,7 +59,7 @@ function identifiesRows({ role, type, stats }: Column): boolean {
 
 /** The row's id if it has one, so that a row stays on its side when the table grows. Otherwise its values. */
 export async function chooseDraw(subject: Subject, target: string): Promise<Draw> {
-  const usable = subject.table.columns.filter((column) => canBeBinned(column) && column.name !== target);
+  const usable = ownColumns(subject.table).filter((column) => canBeBinned(column) && column.name !== target);
   const names = usable.map(({ name }) => name);
   const id = usable.find(identifiesRows);
   const draw = { columns: id ? [id.name] : names.slice(0, HASHED_COLUMNS), numbered: false };
