@@ -51,3 +51,25 @@ it.each([
   expect(table.rowCount).toBe(rows.split('|').length);
   expect(notes).toMatch(/Kept the last row, "Total", .* set the totals option to drop/);
 });
+
+it.each([
+  ['among sound ones', 'N,a,10|N,b,12|N Total,,19|S,c,8|S,d,31|S Total,,39|W,e,5|W,f,2|W Total,,7|Grand Total,,68'],
+  ['at the top', 'Total,,55|N,a,10|N,b,12|S,c,8|S,d,31'],
+])('leaves out a stale total %s, and says so', async (_, rows) => {
+  const text = `region,item,amount|${rows}`.replaceAll('|', '\n');
+  const { table, notes } = await load(text);
+  expect(table.rowCount).toBe(rows.split('|').filter((row) => !row.includes('Total')).length);
+  expect(notes).toMatch(/Left out 1 row .* set the totals option to keep/);
+  expect((await load(text, { totals: 'keep' })).table.rowCount).toBe(rows.split('|').length);
+});
+
+it('tells subtotals from the records of a firm with the same name', async () => {
+  const rows = 'firm,place,n|Total,FR,4|Aral,DE,9|Total,BE,7|Total,,20|Total,NL,3|BP,UK,8|Total,IT,6|Total,,17';
+  expect((await load(rows.replaceAll('|', '\n'))).table.rowCount).toBe(6);
+});
+
+it('keeps a large remainder that looks like a total, and names the option', async () => {
+  const { table, notes } = await load('firm,place,n\nAll others,,500\nShell,NL,40\nAral,DE,25\n');
+  expect(table.rowCount).toBe(3);
+  expect(notes).toMatch(/Kept 1 row \("All others"\).* set the totals option to drop/);
+});

@@ -51,6 +51,8 @@ type Labelled = {
   values: (string | undefined)[];
   figures: Figure[];
   bare: boolean;
+  /** How many of its cells hold text. */
+  labels: number;
   at: Mark;
   total: boolean;
   /** Where the rows above that it adds up begin. */
@@ -83,6 +85,8 @@ export class TotalFinder {
   #hasOpenRow = false;
   /** The size of each column's largest number. */
   readonly #largest: number[];
+  /** The same, among the rows that are not labelled as totals. */
+  readonly #largestPlain: number[];
   #previous: RawCell[] = [];
   /** Some rows came as sums, so nothing is known of their shape. */
   #unseen = false;
@@ -93,6 +97,7 @@ export class TotalFinder {
     this.#start = { rows: 0, sums: numberColumns.map(() => 0) };
     this.#now = structuredClone(this.#start);
     this.#largest = [...this.#start.sums];
+    this.#largestPlain = [...this.#start.sums];
   }
 
   /** `unlabelled` offers a last row that has numbers only. */
@@ -106,7 +111,7 @@ export class TotalFinder {
       const bare = others < this.#textColumns || this.#textColumns <= 1;
       const at = { rows: this.#now.rows, sums: [...this.#now.sums] };
       const [isAverage, figures] = [AVERAGE.test(label), figuresOf(values)];
-      const row: Labelled = { line, label, isAverage, values, figures, bare, at, total: false };
+      const row: Labelled = { line, label, isAverage, values, figures, bare, labels: others, at, total: false };
       const balances =
         this.#signed &&
         values.some(Boolean) &&
@@ -134,9 +139,12 @@ export class TotalFinder {
       const value = Number(values[at] ?? 0);
       this.#now.sums[at] = (this.#now.sums[at] ?? 0) + value;
       this.#largest[at] = Math.max(this.#largest[at] ?? 0, Math.abs(value));
+      if (label === undefined) this.#largestPlain[at] = Math.max(this.#largestPlain[at] ?? 0, Math.abs(value));
     }
     this.#signed ||= values.some((value) => value?.[0] === '-');
-    if (label !== undefined && this.#now.rows === 1) this.#starts.push(structuredClone(this.#now));
+    // A subtotal that is out of date still ends its group.
+    const endsGroup = this.#now.rows === 1 || others < (this.#fewestLabels ?? 0);
+    if (label !== undefined && endsGroup) this.#starts.push(structuredClone(this.#now));
   }
 
   /** Where the rows that add up to this one begin: at the top, or else as near as possible. */
@@ -172,7 +180,9 @@ export class TotalFinder {
     const isGrand = ({ line, from, at, partly }: Labelled): boolean =>
       line === this.#lastLine && from === this.#start && at.rows > 2 && !partly;
     const dropped = this.#labelled.filter(
-      (row) => (all && row.label !== NO_LABEL) || (row.total && (convincing(row.label) || isGrand(row))),
+      (row) =>
+        (all && row.label !== NO_LABEL) ||
+        (row.total && (convincing(row.label) || isGrand(row) || (this.#isSparse(row) && this.#isOutsized(row)))),
     );
     const lines = new Set(dropped.map(({ line }) => line));
     const notes: string[] = [];
@@ -186,6 +196,7 @@ export class TotalFinder {
         `The row ${shown(uneven.label)} is more than the rows above it add up to. If it is data, set the totals option to keep.`,
       );
     }
+    notes.push(...this.#judgeByShape(dropped, lines));
     const last = this.#labelled.at(-1);
     if (!last || last.line !== this.#lastLine || lines.has(last.line)) return { lines, notes };
     const { totals = 0, rows = 0 } = shares.get(last.label) ?? {};
@@ -202,6 +213,44 @@ export class TotalFinder {
       );
     }
     return { lines, notes };
+  }
+
+  /** Adds to `lines` the totals before the last row that the sums do not bear out, and gives the notes. */
+  #judgeByShape(dropped: Labelled[], lines: Set<number>): string[] {
+    const form = ({ label, labels }: Labelled): string => `${labels} ${totalWord(label)}`;
+    const forms = new Set(dropped.map(form));
+    const open = this.#labelled.filter(
+      (row) => !lines.has(row.line) && row.line !== this.#lastLine && !row.isAverage && this.#isSparse(row),
+    );
+    const isPlainly = ({ label }: Labelled): boolean => NO_NAME.test(label) || /^total$/i.test(label);
+    const stale = open.filter((row) => forms.has(form(row)) || (isPlainly(row) && this.#isOutsized(row)));
+    for (const { line } of stale) lines.add(line);
+    const doubtful = open.filter((row) => !lines.has(row.line) && this.#isOutsized(row));
+    const named = (rows: Labelled[]): string =>
+      `${counted(rows.length, 'row')} (${shownList([...new Set(rows.map(({ label }) => label))], 3)})`;
+    const notes: string[] = [];
+    if (stale.length) {
+      notes.push(
+        `Left out ${named(stale)} with the look of a total, though the other rows do not add up to it. If that is data, set the totals option to keep.`,
+      );
+    }
+    if (doubtful.length) {
+      notes.push(
+        `Kept ${named(doubtful)} with the look of a total, because the other rows do not add up to it. If that is a total, set the totals option to drop.`,
+      );
+    }
+    return notes;
+  }
+
+  /** It lacks a label that every data row has. */
+  #isSparse({ labels, figures }: Labelled): boolean {
+    return !this.#unseen && figures.length > 0 && labels < (this.#fewestLabels ?? 0);
+  }
+
+  /** At least half of its numbers are larger than any data row's. */
+  #isOutsized({ figures }: Labelled): boolean {
+    const larger = figures.filter(({ column, value }) => Math.abs(value) > (this.#largestPlain[column] ?? 0));
+    return larger.length * 2 >= figures.length;
   }
 
   /** A total that is stale, or that covers other rows, still differs from a record that is named like one. */
@@ -241,6 +290,11 @@ export class TotalFinder {
     const sums = this.#now.sums.map((_, at) => totals.reduce((sum, { values }) => sum + Number(values[at] ?? 0), 0));
     grand.total = addsUp(grand, { rows: totals.length, sums }, this.#now);
   }
+}
+
+/** What "North Total" and "South Total" have in common. */
+function totalWord(label: string): string {
+  return (TOTAL.exec(label)?.[0] ?? label).trim().toLowerCase();
 }
 
 function figuresOf(values: Labelled['values']): Figure[] {
