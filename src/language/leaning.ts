@@ -2,6 +2,7 @@ import { countRows, isAggregated, same } from './expressions.ts';
 import { type Item, leads } from './item.ts';
 import { isNoun } from './rules/rule.ts';
 import { isLastGroup, type Scene } from './scene.ts';
+import { asksHowChanged, namesItsSubject } from './whole-question.ts';
 
 const COST_OF_BORROWING = 0.2;
 
@@ -28,12 +29,9 @@ export function leansOnLast(words: Item[], fragments: Item[], scene: Scene): boo
     !cues.has('only')
   )
     return false;
-  if (
-    leads(first, 'also', 'versus') ||
-    trailing.includes('also') ||
-    (first?.lead[0] === 'with' && first.kind === 'term' && !isAggregated(first.expr))
-  )
-    return true;
+  const addsColumn =
+    first?.lead[0] === 'with' && first.kind === 'term' && !isAggregated(first.expr) && !asksHowChanged(fragments);
+  if (leads(first, 'also', 'versus') || trailing.includes('also') || addsColumn) return true;
   if (
     leads(first, 'split') &&
     asked.length <= 1 &&
@@ -54,6 +52,7 @@ export function leansOnLast(words: Item[], fragments: Item[], scene: Scene): boo
       (trailing.includes('only') && asked.every(({ kind }) => kind === 'entity')))
   )
     return true;
+  if (namesItsSubject(words, fragments, scene)) return false;
   return (
     isLoneColumn(fragments) ||
     ranksLastGroups(fragments, scene) ||

@@ -325,3 +325,42 @@ describe('a yes-or-no question about two groups', async () => {
     'do non senior citizens churn more',
   ])('is not made of “%s”', (question) => expect(ask(question).call?.tool).not.toBe('test_difference'));
 });
+
+describe('a whole question after another', async () => {
+  const ask = await talkAbout('sales.csv', 'date,region,channel,product,revenue,profit,refund', (at, pick) => [
+    `2024-0${1 + (at % 9)}-1${at % 7}`,
+    pick('North', 'South'),
+    pick('Online', 'Retail', 'Trade'),
+    pick('Tea', 'Jam', 'Rice', 'Oats', 'Salt'),
+    at * 2.5,
+    at * 0.75,
+    (at % 11) * 1.5,
+  ]);
+  const BEFORE = 'average revenue by channel in the North';
+
+  it.each([
+    'bar chart of profit by product',
+    'pie chart of revenue by region',
+    'scatter plot with revenue on the x axis and profit on the y axis',
+    'distribution of profit',
+    'running total of profit by month',
+    'breakdown of profit by product',
+    'what share of profit came from Tea',
+    'how much of the profit came from Tea',
+    'how has profit changed over time',
+    'in which month was profit lowest',
+    'the three biggest refunds',
+  ])('takes nothing from it: “%s”', (question) => {
+    expect(ask(question).outcome).toBe('call');
+    expect(ask(BEFORE, question).call).toEqual(ask(question).call);
+  });
+
+  it.each(['as a pie chart', 'bar chart of profit', 'as a share of the total', 'and a bar chart of profit by product'])(
+    'still goes on with “%s”',
+    (question) => expect(ask(BEFORE, question).reading).toContain('where region is North'),
+  );
+
+  it('counts rows, and not the last groups, by a new column', () => {
+    expect(ask(BEFORE, 'count by product').reading).toMatch(/^Number of (rows|sales) by product, .*region is North/);
+  });
+});

@@ -89,10 +89,17 @@ function wantsList({ intent, edit, scene }: Revision): boolean {
 }
 
 /** "how many?" counts in each group, or else counts what was listed. */
-function countInstead(asked: Noun[], { counts }: Shown, { intent, edit, subject, scene: { cues } }: Revision): void {
+function countInstead(
+  asked: Noun[],
+  { counts }: Shown,
+  { intent, previous, edit, subject, scene: { cues } }: Revision,
+): void {
   if (counts && (edit.filters.length > 0 || edit.groups.length > 0 || edit.share)) return;
   const hasLines = intent.groups.length > 0 && edit.groups.length === 0;
+  const regroups = previous.groups.length > 0 && edit.groups.length > 0 && !previous.ranking;
   if (hasLines && edit.filters.length === 0 && !cues.has('refer')) intent.outputs = asked;
+  else if (regroups && edit.filters.length === 0 && !cues.has('refer') && !cues.has('them'))
+    Object.assign(intent, { outputs: asked, groups: edit.groups, aggregate: undefined, order: [], chart: undefined });
   else if (subject)
     Object.assign(intent, {
       outputs: [{ expr: subject.expr ? aggregate('countDistinct', subject.expr) : countRows(subject.table) }],
