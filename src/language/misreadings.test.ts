@@ -350,6 +350,7 @@ describe('a whole question after another', async () => {
     'how has profit changed over time',
     'in which month was profit lowest',
     'the three biggest refunds',
+    'how many Tea sales are there',
   ])('takes nothing from it: “%s”', (question) => {
     expect(ask(question).outcome).toBe('call');
     expect(ask(BEFORE, question).call).toEqual(ask(question).call);
@@ -363,4 +364,15 @@ describe('a whole question after another', async () => {
   it('counts rows, and not the last groups, by a new column', () => {
     expect(ask(BEFORE, 'count by product').reading).toMatch(/^Number of (rows|sales) by product, .*region is North/);
   });
+});
+
+it('shows all of a table after an answer about another', async () => {
+  const { catalog } = await open({
+    'depots.csv': 'depot_id,town\n1,Alta\n2,Bodo\n3,Mo',
+    'vans.csv': 'van_id,depot_id,colour\n7,1,red\n8,1,blue\n9,2,red',
+  });
+  const planner = createPlanner({ catalog, frames: [] });
+  const { intent: previous } = planner.plan('how many red vans', { calendar });
+  const verdict = planner.plan('show all the information about depots', { calendar, previous });
+  expect(verdict).toMatchObject({ followUp: false, call: { args: { query: { from: 'depots' } } } });
 });

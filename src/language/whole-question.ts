@@ -1,7 +1,7 @@
 // Questions that name their own subject, though only after an "of" or an "in", and so take nothing from the one before.
 import { columnsOf, isCount, same } from './expressions.ts';
 import { type Item, leads } from './item.ts';
-import type { Scene } from './scene.ts';
+import { type Scene, tablesIn } from './scene.ts';
 
 const VIEWS = new Set(['chart', 'channel', 'distribution', 'window', 'overTime', 'against', 'share']);
 
@@ -9,6 +9,7 @@ export function namesItsSubject(words: Item[], fragments: Item[], scene: Scene):
   return (
     opensWithView(fragments) ||
     asksForPart(fragments) ||
+    asksForTable(fragments, scene) ||
     asksHowChanged(fragments) ||
     countsOwnKind(fragments, scene) ||
     ranksOwnFigure(words, fragments, scene)
@@ -21,9 +22,11 @@ export function asksHowChanged([first, second]: Item[]): boolean {
 }
 
 /** After an average, "how many women work in Oslo?" counts women, and not the average's groups. */
-function countsOwnKind([first, second, third]: Item[], { previous }: Scene): boolean {
+function countsOwnKind([first, second, third]: Item[], { previous, trailing }: Scene): boolean {
   const counts = first?.kind === 'term' && isCount(first.expr) && second?.kind === 'condition' && !second.lead.length;
-  return counts && third !== undefined && !previous?.outputs.some(({ expr }) => isCount(expr));
+  return (
+    counts && (third !== undefined || trailing.includes('is')) && !previous?.outputs.some(({ expr }) => isCount(expr))
+  );
 }
 
 function namesData(item: Item): boolean {
@@ -48,6 +51,12 @@ function opensWithView(fragments: Item[]): boolean {
     views.some(({ kind }) => kind === 'distribution') ||
     rest.some((item) => namesData(item) || item.kind === 'overTime')
   );
+}
+
+/** "all the information about elections", after an answer about something else. */
+function asksForTable([first]: Item[], { cues, previous }: Scene): boolean {
+  if (!cues.has('everything') || first?.kind !== 'entity' || first.table === undefined || !previous) return false;
+  return !tablesIn(previous).includes(first.table);
 }
 
 /** "how much of the revenue came from Europe?" */
