@@ -66,6 +66,11 @@ async function measure(url: string): Promise<void> {
   ];
   const opened: Client[] = [];
   try {
+    // A first run on this Node leaves its compiled code.
+    for (const contender of contenders) {
+      const client = await connect(contender);
+      await query(client, contender, QUERIES['One row by its key']).finally(() => client.close());
+    }
     printHeader('Median', ...contenders.map(({ name }) => name));
     const start = (contender: Contender) => async (): Promise<void> => {
       const client = await connect(contender);

@@ -1,23 +1,19 @@
-// Runs a bundle in dist/. Only the chunks that a command asks for are decoded, with the code that V8 compiled for them at build time.
-const { accessSync, constants, existsSync, readFileSync, renameSync, rmSync, writeFileSync } = require('node:fs');
-const { dirname, join } = require('node:path');
+// Runs a bundle in dist/. Only the chunks that a command asks for are decoded, with the code that V8 compiled for them before.
+const {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} = require('node:fs');
+const { join } = require('node:path');
 const { Script } = require('node:vm');
-const { pack, unpack } = require('./pack.cjs');
+const { unpack } = require('./pack.cjs');
 
-/**
- * A cache names its bundle's version, because V8 itself checks only the length of the source.
- * @param {string} path
- * @param {string} version
- * @returns {Map<string, Buffer>}
- */
-function readCache(path, version) {
-  try {
-    const cache = unpack(readFileSync(path));
-    return cache.version === version ? cache.parts : new Map();
-  } catch {
-    return new Map();
-  }
-}
+/** @typedef {{ script: Script, exports: unknown, cache: string, cachedBytes: number }} Chunk */
 
 /**
  * Starts the bundle. `saveCache` keeps all that has been compiled by the time that it is called.
@@ -26,53 +22,65 @@ function readCache(path, version) {
 function runBundle(name) {
   const bundle = join(__dirname, '..', 'dist', `${name}.cjs`);
   // A packed Askwell may run on another Node than the one that built it.
-  const cache = `${bundle}.v${process.versions.node}-${process.platform}-${process.arch}.cache`;
-  const { version, parts: chunks } = unpack(readBundle(bundle));
-  const compiled = readCache(cache, version);
-  /** @type {Map<string, { script: Script, exports: unknown }>} */
+  const caches = `${bundle}.v${process.versions.node}-${process.platform}-${process.arch}.cache`;
+  const { version, parts: sources } = unpack(readBundle(bundle));
+  /** @type {Map<string, Chunk>} */
   const loaded = new Map();
 
   /** @param {string} id */
   function load(id) {
-    const source = chunks.get(id);
+    const source = sources.get(id);
     if (!source) return require(id);
     let chunk = loaded.get(id);
     if (!chunk) {
-      const script = new Script(source.toString(), {
-        filename: `${bundle}#${id.slice(2)}`,
-        cachedData: compiled.get(id),
-      });
-      chunk = { script, exports: {} };
+      // A cache names its bundle's version, because V8 itself checks only the length of the source.
+      const cache = join(caches, `${version}-${id.slice(2, -'.js'.length)}`);
+      const cachedData = readCache(cache);
+      const script = new Script(source.toString(), { filename: `${bundle}#${id.slice(2)}`, cachedData });
+      const cachedBytes = cachedData && !script.cachedDataRejected ? cachedData.length : 0;
+      chunk = { script, exports: {}, cache, cachedBytes };
       loaded.set(id, chunk);
       script.runInThisContext()(load, chunk, chunk.exports, bundle, importPackage);
     }
     return chunk.exports;
   }
 
-  function saveCache() {
-    const draft = `${cache}.${process.pid}`;
-    try {
-      accessSync(dirname(cache), constants.W_OK);
-      for (const [id, { script }] of loaded) {
-        const code = script.createCachedData();
-        // V8 drops code that has lain idle, so a server may hold less than it started with.
-        if (!isCached(script) || code.length > (compiled.get(id)?.length ?? 0)) compiled.set(id, code);
-      }
-      writeFileSync(draft, pack(version, compiled));
-      renameSync(draft, cache);
-    } catch {
-      // The cache only saves time, and an installation may be read-only.
-      if (existsSync(draft)) rmSync(draft);
-    }
-  }
-
   load('./main.js');
-  return { lacksCache: () => [...loaded.values()].some(({ script }) => !isCached(script)), saveCache };
+  return {
+    lacksCache: () => [...loaded.values()].some(({ cachedBytes }) => !cachedBytes),
+    saveCache: () => saveCaches(caches, loaded.values()),
+  };
 }
 
-/** @param {Script} script */
-function isCached(script) {
-  return script.cachedDataRejected === false;
+/** @param {string} path */
+function readCache(path) {
+  try {
+    return readFileSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {string} folder
+ * @param {Iterable<Chunk>} chunks
+ */
+function saveCaches(folder, chunks) {
+  const draft = join(folder, `draft-${process.pid}`);
+  try {
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
+    for (const { script, cache, cachedBytes } of chunks) {
+      const code = script.createCachedData();
+      // V8 drops code that has lain idle, so a server may hold less than it started with.
+      if (code.length <= cachedBytes) continue;
+      writeFileSync(draft, code);
+      renameSync(draft, cache);
+    }
+  } catch {
+    // The cache only saves time, and an installation may be read-only.
+    if (existsSync(draft)) rmSync(draft);
+  }
 }
 
 /**

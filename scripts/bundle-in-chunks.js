@@ -57,7 +57,8 @@ export async function bundleInChunks(entry) {
   const parts = new Map(chunks.map(({ fileName, code }) => [`./${fileName}`, asFunction(code)]));
   const version = createHash('sha256')
     .update(Buffer.concat([...parts.values()]))
-    .digest('hex');
+    .digest('hex')
+    .slice(0, 16);
   const inputs = chunks.flatMap(({ moduleIds }) => moduleIds).filter((id) => !id.startsWith('\0'));
   return { bytes: pack(version, parts), inputs: inputs.map((id) => relative('.', id).replaceAll(sep, '/')) };
 }

@@ -17,7 +17,8 @@ const QUESTIONS = [
 
 /** The caches only save time, so a warm-up that goes wrong is no reason to fail the build. */
 export async function warmCaches() {
-  for (const name of readdirSync('dist')) if (name.endsWith('.cache')) rmSync(join('dist', name), { force: true });
+  for (const name of readdirSync('dist'))
+    if (name.endsWith('.cache')) rmSync(join('dist', name), { recursive: true, force: true });
   const warmUp = resolve('scripts/warm-up.cjs');
   const home = mkdtempSync(join(tmpdir(), 'askwell-build-'));
   const settings = { cwd: home, env: { ...process.env, ASKWELL_HOME: home, ASKWELL_CONFIG: '' }, timeout: 60_000 };

@@ -13,28 +13,31 @@ function installation() {
   const env = { PATH: process.env.PATH, ASKWELL_HOME: path('.home') };
   const run = (args, flags = []) =>
     execFileSync(process.execPath, [...flags, 'bin/askwell.js', ...args], { cwd: path('.'), env, encoding: 'utf8' });
-  const cache = () => path(`dist/${readdirSync(path('dist')).find((name) => name.endsWith('.cache'))}`);
-  return { run, cache, written: () => statSync(cache()).mtimeMs };
+  const caches = () => {
+    const folder = `dist/${readdirSync(path('dist')).find((name) => name.endsWith('.cache'))}`;
+    return readdirSync(path(folder)).map((name) => path(`${folder}/${name}`));
+  };
+  return { run, caches, written: () => Math.max(...caches().map((cache) => statSync(cache).mtimeMs)) };
 }
 
 const ASK = ['ask', 'total amount', '--data', 'sales.csv'];
 
 test('compiled code is saved at the first use of a feature, and only then', () => {
-  const { run, cache, written } = installation();
+  const { run, caches, written } = installation();
   run(['--help']);
-  const sizeForHelp = statSync(cache()).size;
+  const forHelp = caches().length;
   run(ASK);
-  expect(statSync(cache()).size).toBeGreaterThan(sizeForHelp);
+  expect(caches().length).toBeGreaterThan(forHelp);
   const afterAsking = written();
   expect(run(ASK)).toContain('82.75');
   expect(written()).toBe(afterAsking);
 });
 
 test('compiled code that is cut short, or is for other flags, is replaced', () => {
-  const { run, cache, written } = installation();
+  const { run, caches, written } = installation();
   run(ASK, ['--no-opt']);
-  for (const spoil of [() => {}, () => truncateSync(cache(), statSync(cache()).size >> 1)]) {
-    spoil();
+  for (const spoil of [() => {}, (cache) => truncateSync(cache, statSync(cache).size >> 1)]) {
+    caches().forEach(spoil);
     const spoilt = written();
     expect(run(ASK)).toContain('82.75');
     const replaced = written();
