@@ -86,8 +86,10 @@ const headers = secureHeaders({
 /** Nothing is stored or lent to another site unless its route says so, since it may hold the user's data. */
 const privateByDefault: MiddlewareHandler = async (c, next) => {
   await next();
-  if (!c.res.headers.has('Cache-Control')) c.header('Cache-Control', 'no-store');
-  if (!c.res.headers.has('Cross-Origin-Resource-Policy')) c.header('Cross-Origin-Resource-Policy', 'same-origin');
+  // `c.header` would copy the response by now, and send it as a stream.
+  const { headers } = c.res;
+  if (!headers.has('Cache-Control')) headers.set('Cache-Control', 'no-store');
+  if (!headers.has('Cross-Origin-Resource-Policy')) headers.set('Cross-Origin-Resource-Policy', 'same-origin');
 };
 
 function limitBody(maxSize: number, hint?: string): MiddlewareHandler {
