@@ -61,6 +61,13 @@ describe('PSI', () => {
     expect((await open({ stacked }).ask('PSI of age by part')).metrics).toEqual(tables.metrics);
   });
 
+  test('takes the training table as the baseline, whichever of the two is named', async () => {
+    const { ask } = open({ recent: loans.slice(1900), train: loans.slice(0, 600) });
+    const { metrics, reading } = await ask('PSI of age in recent where age is over 30');
+    expect(reading).toContain('in recent against train');
+    expect(metrics).toEqual((await ask('PSI of age between train and recent where age is over 30')).metrics);
+  });
+
   test('says so when a side has no rows', async () => {
     expect((await open({ loans }).ask('PSI of age between 2022 and 2024')).text).toContain('no rows for 2022');
   });

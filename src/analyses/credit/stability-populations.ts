@@ -149,6 +149,12 @@ export async function choosePopulations(input: PopulationInput, context: ToolCon
   // Two tables of the same columns, and nothing else to go by: the first is the baseline.
   const [first, second] =
     own.length === 2 && layout(own[0] ?? 0) === layout(own[1] ?? 1) ? own.map((place) => tables[place]?.name) : [];
+  // A name such as "train" says which is the baseline, though the question names the other.
+  if (isOpen && first && second && DEVELOPMENT.test(first) !== DEVELOPMENT.test(second)) {
+    const [table, later] = DEVELOPMENT.test(first) ? [first, second] : [second, first];
+    const filters = onTable(input.filters ?? [], later, table);
+    return choosePopulations({ ...input, table, filters, current_table: later }, context);
+  }
   const other = current_table ?? (isOpen ? (input.table === second ? first : second) : undefined);
   const table = input.table ?? (other === undefined ? undefined : other === first ? second : first);
   const subject = new Subject({ ...input, table }, context, [...features, time, by]);

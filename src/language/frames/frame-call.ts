@@ -1,9 +1,9 @@
-import type { ColumnExpr, Expr } from '../../protocol/query.ts';
+import type { ColumnExpr, Condition, Expr } from '../../protocol/query.ts';
 import type { Frame, Slot, ToolCall } from '../../protocol/tool-call.ts';
 import { resolvePeriod } from '../../query/resolve-period.ts';
 import { refuseMixedParts } from '../assembly/mixed-parts.ts';
 import { placeCondition } from '../assembly/place-filters.ts';
-import { isAggregated, same, tablesOf, testedBy, unique } from '../expressions.ts';
+import { isAggregated, replaceIn, same, tablesOf, testedBy, unique } from '../expressions.ts';
 import { giveUp, MOST_CHOICES, unplaced } from '../impasse.ts';
 import type { Filter, Intent, Noun } from '../intent.ts';
 import { namesRows } from '../lexicon/table-traits.ts';
@@ -64,8 +64,19 @@ export function frameCall(intent: Intent, asked: NonNullable<Intent['frame']>, s
   )
     unplaced();
   if (table !== undefined) args.table = table;
-  if (filters.length > 0) args.filters = filters.map(({ condition }) => placeCondition(condition, table ?? '', scene));
+  if (filters.length > 0)
+    args.filters = filters.map(({ condition }) => placeCondition(onBothSides(condition, filling), table ?? '', scene));
   return { tool: frame.tool, args };
+}
+
+/** A tool that compares two tables takes its filters on the first, and applies them to both. */
+function onBothSides(condition: Condition, { frame, args, scene }: Filling): Condition {
+  const other = args[frame.slots.find(({ kind }) => kind === 'table')?.name ?? ''];
+  return replaceIn(condition, (expr) => {
+    if (expr.kind !== 'column' || expr.table !== other) return undefined;
+    const twin = { ...expr, table: String(args.table) };
+    return scene.schema.column(twin) && twin;
+  });
 }
 
 /** A period that is not over, and lies past the data, asks for a forecast, since no rows can be in it. */
