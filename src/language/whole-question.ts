@@ -1,7 +1,9 @@
 // Questions that name their own subject, though only after an "of" or an "in", and so take nothing from the one before.
-import { columnsOf, isCount, same } from './expressions.ts';
+import { columnsOf, isAggregated, isCount, same } from './expressions.ts';
+import type { Noun } from './intent.ts';
 import { type Item, leads } from './item.ts';
 import { type Scene, tablesIn } from './scene.ts';
+import { addsUp } from './term-facts.ts';
 
 const VIEWS = new Set(['chart', 'channel', 'distribution', 'window', 'overTime', 'against', 'share']);
 
@@ -11,6 +13,7 @@ export function namesItsSubject(words: Item[], fragments: Item[], scene: Scene):
     asksForPart(fragments) ||
     asksForTable(fragments, scene) ||
     asksHowChanged(fragments) ||
+    asksOwnAmount(fragments, scene) ||
     countsOwnKind(fragments, scene) ||
     ranksOwnFigure(words, fragments, scene)
   );
@@ -19,6 +22,16 @@ export function namesItsSubject(words: Item[], fragments: Item[], scene: Scene):
 /** "how has the price changed?", whose "has" leads the column as the "with" of "with the price" does. */
 export function asksHowChanged([first, second]: Item[]): boolean {
   return first?.kind === 'term' && first.lead[0] === 'with' && second?.kind === 'window';
+}
+
+/** "how much did Oslo spend?" asks for one amount. It goes on only from an answer that has such a total. */
+function asksOwnAmount([first]: Item[], { previous, schema }: Scene): boolean {
+  if (!previous || !leads(first, 'howMuch') || !leads(first, 'does')) return false;
+  const isTotal = ({ expr }: Noun): boolean => expr?.kind === 'aggregate' && expr.fn === 'sum';
+  const isOtherFigure = ({ expr }: Noun): boolean =>
+    isCount(expr) || (isAggregated(expr) && columnsOf(expr).some((column) => addsUp(schema, column)));
+  const figures = [...previous.outputs, { expr: previous.ranking?.by }];
+  return figures.some(isOtherFigure) && !figures.some(isTotal);
 }
 
 /** After an average, "how many women work in Oslo?" counts women, and not the average's groups. */
@@ -71,7 +84,7 @@ function ranksOwnFigure(words: Item[], fragments: Item[], { previous }: Scene): 
   const [column] = columnsOf(by);
   if (!column) return false;
   if (first?.kind === 'term' && leads(first, 'in') && leads(first, 'which')) return true;
-  const said = words[words.findIndex(({ kind }) => kind === 'extreme') + 1];
-  const isPlural = said?.kind === 'term' && said.plural && said.lead.length === 0;
-  return Boolean(isPlural) && !columnsOf(previous).some((other) => same(other, column));
+  const [said, head] = words.slice(words.findIndex(({ kind }) => kind === 'extreme') + 1);
+  const namesValues = said?.kind === 'term' && said.lead.length === 0 && (said.plural || head?.kind === 'generic');
+  return namesValues && !columnsOf(previous).some((other) => same(other, column));
 }
