@@ -71,6 +71,9 @@ function choiceOf(option: Tag, spansTables: boolean, lattice: Lattice, schema: S
     question: lattice.question,
     lesson: { kind: 'choice', table, phrase: said, meaning: stands },
   });
+  // Nothing fits between "the worst" and "3".
+  if (meaning?.kind === 'extreme' && /^\d/.test(lattice.tokens[option.to]?.text ?? ''))
+    return asReworded(reworded(lattice.question, { text: `by ${name}` }));
   if (meaning?.kind === 'extreme' || meaning?.kind === 'comparator') return asReworded(reword(`${said} ${name}`));
   if (meaning?.kind === 'value' && schema.column(meaning.column)?.role !== 'flag') {
     const shown = reword(`${name} ${said}`);

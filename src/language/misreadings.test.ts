@@ -326,6 +326,31 @@ describe('a yes-or-no question about two groups', async () => {
   ])('is not made of “%s”', (question) => expect(ask(question).call?.tool).not.toBe('test_difference'));
 });
 
+describe('“best” in a ledger that has ratings too', async () => {
+  const ask = await talkAbout(
+    'orders.csv',
+    'date,product,revenue,rating',
+    (at, pick) => [
+      `2024-0${1 + (at % 9)}-1${at % 7}`,
+      pick('Tea', 'Jam', 'Rice', 'Oats'),
+      at * 2.5,
+      pick(1, 2, 3, 4, 5),
+    ],
+    200,
+  );
+
+  it.each(['best month', 'the worst 3 months'])('goes by revenue in “%s”', (question) => {
+    expect(ask(question).reading).toMatch(/^Total revenue by month/);
+  });
+
+  it.each(['which product is best?', 'the worst 2 products'])('is asked about in “%s”', (question) => {
+    expect(ask(question).choices.map((choice) => ask(choice.question).reading)).toEqual([
+      expect.stringMatching(/^Average rating by product/),
+      expect.stringMatching(/^Total revenue by product/),
+    ]);
+  });
+});
+
 describe('a whole question after another', async () => {
   const ask = await talkAbout('sales.csv', 'date,region,channel,product,revenue,profit,refund', (at, pick) => [
     `2024-0${1 + (at % 9)}-1${at % 7}`,
@@ -350,6 +375,8 @@ describe('a whole question after another', async () => {
     'how has profit changed over time',
     'in which month was profit lowest',
     'the three biggest refunds',
+    'the three biggest profit amounts',
+    'how much did we make on Tea',
     'how many Tea sales are there',
   ])('takes nothing from it: “%s”', (question) => {
     expect(ask(question).outcome).toBe('call');
@@ -360,6 +387,10 @@ describe('a whole question after another', async () => {
     'still goes on with “%s”',
     (question) => expect(ask(BEFORE, question).reading).toContain('where region is North'),
   );
+
+  it('keeps the filters of a total for “how much did”', () => {
+    expect(ask('total revenue in the North', 'how much did we make on Tea').reading).toContain('region is North');
+  });
 
   it('counts rows, and not the last groups, by a new column', () => {
     expect(ask(BEFORE, 'count by product').reading).toMatch(/^Number of (rows|sales) by product, .*region is North/);

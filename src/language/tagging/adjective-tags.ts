@@ -1,3 +1,5 @@
+import type { ColumnExpr } from '../../protocol/query.ts';
+import { same } from '../expressions.ts';
 import type { End, Meaning } from '../item.ts';
 import type { ConceptColumn, Lexicon } from '../lexicon/lexicon.ts';
 import { columnExpr } from '../lexicon/schema.ts';
@@ -5,7 +7,7 @@ import { traitsOf } from '../lexicon/table-traits.ts';
 import { push } from '../multimap.ts';
 import { ADJECTIVES } from '../thesaurus/index.ts';
 import type { Token } from '../tokens.ts';
-import { phraseKey } from '../words/phrase-book.ts';
+import { grammarBook, phraseKey } from '../words/phrase-book.ts';
 import { forEachPhrase } from './grammar-tags.ts';
 import { meaningTag, type Tag } from './tag.ts';
 
@@ -78,8 +80,9 @@ export function adjectiveTags(tokens: Token[], lexicon: Lexicon): Tag[] {
             superlative: { kind: 'extreme', end: high ? 'high' : 'low', sense: 'value', by },
             order: { kind: 'sort', direction: high ? 'desc' : 'asc', by },
           };
+          const place = takingsPlace(means, by, tokens.slice(to), lexicon) ?? rank;
           tags.push(
-            meaningTag(from, to, meanings[degree], COST.base + rank * COST.eachRank + cost / 2, { table: by.table }),
+            meaningTag(from, to, meanings[degree], COST.base + place * COST.eachRank + cost / 2, { table: by.table }),
           );
         }
         if (columns.length) rank++;
@@ -87,6 +90,18 @@ export function adjectiveTags(tokens: Token[], lexicon: Lexicon): Tag[] {
     }
   });
   return tags;
+}
+
+/** In a ledger, "the best product" may go by its takings as well as by its rating, and "the best month" does. */
+function takingsPlace(means: Use['means'], by: ColumnExpr, after: Token[], { schema }: Lexicon): number | undefined {
+  const { headline, isLedger } = traitsOf(schema, by.table);
+  const isJudgement = means[0]?.[0] === 'rating' && means.some(([concept]) => concept === 'revenue');
+  if (!isJudgement || !isLedger || !same(by, headline)) return undefined;
+  const next = after.find(({ text }) => !/^\d/.test(text));
+  const isPeriod = grammarBook()
+    .get(next?.lower ?? '')
+    .some(({ meanings }) => meanings[0]?.kind === 'grain');
+  return isPeriod ? -1 : 0;
 }
 
 function scalesFor(concept: string, lexicon: Lexicon): ConceptColumn[] {
