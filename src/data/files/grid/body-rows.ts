@@ -2,7 +2,7 @@ import { counted, type RawCell, shown } from '../../values/text.ts';
 import { type Row, unreadable } from '../load-job.ts';
 import type { Layout } from './find-layout.ts';
 import { fillOf, firstCell, fitOf, kindAt } from './row-shape.ts';
-import { totalLabel } from './totals.ts';
+import { totalLabel } from './total-labels.ts';
 
 const NOTE_START =
   /^(?:[*†‡©※]|# |```|\(?\d+ (?:rows?|records?)\b|[([]\d[)\]] |(?:(?:data )?sources?|(?:foot)?notes?|quelle|stand|hinweis|注|备注|说明|数据来源|来源|制表人?|出典) ?(?:[:：]|$)|(?:report )?(?:generated|exported|printed|prepared|created|downloaded|(?:last )?updated)(?: (?:on|by|at|from)\b|:| \d)|copyright\b|confidential$|end of (?:report|file|data)|page \d)/i;

@@ -1,7 +1,7 @@
 import { counted, type RawCell, shown } from '../../values/text.ts';
 import type { Row, RowSource } from '../load-job.ts';
 import { fillOf, firstCell, kindAt } from './row-shape.ts';
-import { totalLabel } from './totals.ts';
+import { totalLabel } from './total-labels.ts';
 
 /** The columns from `start` up to `end`. */
 export type Block = { start: number; end: number };

@@ -63,6 +63,26 @@ it.each([
   expect((await load(text, { totals: 'keep' })).table.rowCount).toBe(rows.split('|').length);
 });
 
+it.each([
+  ['the first of a run', 'k,n|a,40|b,25|Subtotal,61|c,30|d,12|Subtotal,42|e,7|f,9|Subtotal,16|Grand Total,119'],
+  ['far from its sum', 'k,n|a,40|b,25|North Total,65|c,30|d,12|South Total,30|e,7|f,9|West Total,16'],
+  ['like all the others', 'k,n|a,40|b,25|North Total,61|c,30|d,12|South Total,44|e,7|f,9|West Total,17'],
+  ['one of two with one label', 'k,n|a,40|b,25|Subtotal,61|c,30|d,12|e,7|f,9|Subtotal,55'],
+  ['the only one', 'k,n|a,40|b,25|Subtotal,61|c,30|d,12|e,7|f,9'],
+  ['as full as the data', 'r,k,n|N,a,40|N,b,25|N,Total,61|S,c,30|S,d,12|S,Total,42|W,e,7|W,f,9|W,Total,17'],
+])('leaves out a stale subtotal that lacks no label, and is %s', async (_, rows) => {
+  const { table, notes } = await load(rows.replaceAll('|', '\n'));
+  expect(table.rowCount).toBe(6);
+  expect(notes).toMatch(/with the look of a total.* set the totals option to keep/);
+});
+
+it.each([
+  ['that a subtotal adds up', 'k,n|a,40|b,25|Total Wine,61|North Total,126|c,30|d,12|South Total,42', 5],
+  ['that is once near the rows above', 'k,n|a,40|b,25|Total,61|c,30|d,12|Total,9|e,7|f,9|Total,50|g,3', 10],
+])('keeps a firm named like a total %s', async (_, rows, kept) => {
+  expect((await load(rows.replaceAll('|', '\n'))).table.rowCount).toBe(kept);
+});
+
 it('tells subtotals from the records of a firm with the same name', async () => {
   const rows = 'firm,place,n|Total,FR,4|Aral,DE,9|Total,BE,7|Total,,20|Total,NL,3|BP,UK,8|Total,IT,6|Total,,17';
   expect((await load(rows.replaceAll('|', '\n'))).table.rowCount).toBe(6);

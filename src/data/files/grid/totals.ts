@@ -2,68 +2,19 @@ import { kindOf } from '../../values/evidence.ts';
 import { type DecimalMark, readNumber } from '../../values/numbers.ts';
 import { counted, isMissingMark, type RawCell, shown, shownList } from '../../values/text.ts';
 import type { Row } from '../load-job.ts';
+import { addsUp, exceeds, figuresOf, isNear, type Labelled, type Mark } from './labelled-row.ts';
 import { fillOf } from './row-shape.ts';
+import { formOf, staleInRuns } from './stale-subtotals.ts';
+import { AVERAGE, NO_NAME, TOTAL, totalLabel } from './total-labels.ts';
 
-/** Both JavaScript and the engine can run it. */
-export const TOTAL =
-  /(?:^|[\s(*-])(?:(?:sub|grand|eind)?tot(?:als?|ale|aal|alt|aux|ales)|sum|summ[ae]|s[ou]ma|somme|(?:ins)?gesamt(?:summe|ergebnis|betrag)?|(?:zwischen|end|total)summe|(?:teil)?ergebnis|razem|ogółem|i alt|yhteensä|celkem|összesen|toplam|итого|всего)(?:$|[\s:.,/)*¹²³-])|^(?:all|overall|combined)\b|^[Σ計计]$|[合总總小累共]\p{Zs}*[计計]|[汇彙][总總]|総計|[합소총]계/iu;
-const AVERAGE = /^(?:average|avg\.?|mean|durchschnitt|mittelwert|moyenne|promedio|平均值?):?$/i;
-/** Unlike a bare "Total", which is also a company, these are nobody's name. */
-const NO_NAME =
-  /^(?:(?:grand|sub)[ -]?totals?|totals|total g[eé]n[eé]ral|(?:gesamt|end)(?:summe|ergebnis)|[合总總]\p{Zs}*[计計]|総計|[합총]계):?$|^\p{L}+:$/iu;
-/** For the engine: matches any line of uncleaned text that `totalLabel` would accept as a cell, and little else. */
-export const LABEL_PATTERN = `(?im)${TOTAL.source}|${AVERAGE.source}|^\\*{1,3}$`
-  .replaceAll('\\s', '\\s\\p{Z}')
-  .replaceAll('^', '^[\\s\\p{Z}]*')
-  .replaceAll('$', '[\\s\\p{Z}]*$');
 const NO_LABEL = 'no label';
-const LONGEST_LABEL = 60;
 /** Where fewer of the rows with one label add up, the label is a value and those that do are coincidence. */
 const CONVINCING_SHARE = 0.5;
-
-/** The cell that calls this row a total. Only the sums can tell whether it is one. */
-export function totalLabel(cells: RawCell[]): string | undefined {
-  // SAP marks its sums with stars alone.
-  const first = cells[0] ?? cells[1];
-  if (first === '*' || first === '**' || first === '***') return first;
-  let texts = 0;
-  for (const cell of cells) {
-    if (typeof cell !== 'string' || (cell <= '9:' && cell >= '0' && !cell.includes(' '))) continue;
-    if (cell.length <= LONGEST_LABEL && (TOTAL.test(cell) || AVERAGE.test(cell))) return cell;
-    if (++texts === 4) break;
-  }
-  return undefined;
-}
 
 /** Some reports leave the label of their last row blank. */
 export function lacksLabel({ cells }: Row, names: string[]): boolean {
   return (cells[Math.max(0, names.findIndex(Boolean))] ?? null) === null;
 }
-
-/** Running sums over the data rows so far, and how many rows they cover. */
-type Mark = { rows: number; sums: number[] };
-/** A labelled row's number, and how far rounding may have moved it: by `half` for each row, and by a part of the sum. */
-type Figure = { column: number; value: number; half: number; parts: number };
-type Labelled = {
-  line: number;
-  label: string;
-  isAverage: boolean;
-  values: (string | undefined)[];
-  figures: Figure[];
-  bare: boolean;
-  /** How many of its cells hold text. */
-  labels: number;
-  at: Mark;
-  total: boolean;
-  /** Where the rows above that it adds up begin. */
-  from?: Mark;
-  /** Only some of its numbers are sums. */
-  partly?: boolean;
-  /** It is a total by its shape, though the rows above do not add up to it. */
-  exceeds?: boolean;
-  /** As the last row, it would be a total whatever the rows above add up to. */
-  standsApart?: boolean;
-};
 
 const LEVELS_SEARCHED = 500;
 
@@ -76,6 +27,8 @@ export class TotalFinder {
   /** Where a subtotal's rows may begin. */
   readonly #starts: Mark[] = [];
   #now: Mark;
+  /** Just after the last labelled row. */
+  #group: Mark;
   #lastLine = 0;
   /** Only among numbers of both signs does a total of zero mean anything. */
   #signed = false;
@@ -96,6 +49,7 @@ export class TotalFinder {
     this.#textColumns = textColumns;
     this.#start = { rows: 0, sums: numberColumns.map(() => 0) };
     this.#now = structuredClone(this.#start);
+    this.#group = this.#start;
     this.#largest = [...this.#start.sums];
     this.#largestPlain = [...this.#start.sums];
   }
@@ -123,11 +77,13 @@ export class TotalFinder {
       const byShape = !row.from && !isAverage && !this.#unseen;
       row.exceeds = byShape && isBarest && [this.#start, ...this.#starts.slice(-1)].some((from) => exceeds(row, from));
       row.standsApart = byShape && this.#standsApart(row, cells);
+      row.near = byShape && at.rows - this.#group.rows > 1 && isNear(row, this.#group);
       row.total = row.from !== undefined || row.exceeds;
       row.partly = row.total && !wholly;
       this.#labelled.push(row);
       if (row.total) {
         this.#starts.push(at);
+        this.#group = at;
         return;
       }
       this.#hasOpenRow = true;
@@ -142,14 +98,16 @@ export class TotalFinder {
       if (label === undefined) this.#largestPlain[at] = Math.max(this.#largestPlain[at] ?? 0, Math.abs(value));
     }
     this.#signed ||= values.some((value) => value?.[0] === '-');
+    if (label === undefined) return;
     // A subtotal that is out of date still ends its group.
-    const endsGroup = this.#now.rows === 1 || others < (this.#fewestLabels ?? 0);
-    if (label !== undefined && endsGroup) this.#starts.push(structuredClone(this.#now));
+    this.#group = { rows: this.#now.rows, sums: [...this.#now.sums] };
+    if (this.#now.rows === 1 || others < (this.#fewestLabels ?? 0)) this.#starts.push(this.#group);
   }
 
   /** Where the rows that add up to this one begin: at the top, or else as near as possible. */
   #startOf(row: Labelled, bare: boolean): Mark | undefined {
     if (addsUp(row, this.#start, row.at, bare)) return this.#start;
+    if (row.at.rows - this.#group.rows > 1 && addsUp(row, this.#group, row.at, false)) return this.#group;
     return this.#starts.slice(-LEVELS_SEARCHED).findLast((from) => addsUp(row, from, row.at, bare));
   }
 
@@ -199,15 +157,16 @@ export class TotalFinder {
     notes.push(...this.#judgeByShape(dropped, lines));
     const last = this.#labelled.at(-1);
     if (!last || last.line !== this.#lastLine || lines.has(last.line)) return { lines, notes };
-    const { totals = 0, rows = 0 } = shares.get(last.label) ?? {};
+    const namesakes = this.#labelled.filter((row) => row !== last && row.label === last.label);
     // A label that data rows have too is a value.
-    if (last.label === NO_LABEL || rows - totals > 1) return { lines, notes };
+    if (last.label === NO_LABEL || namesakes.some(({ line, total }) => !total && !lines.has(line)))
+      return { lines, notes };
     if (last.standsApart && !last.total) {
       lines.add(last.line);
       notes.push(
         `Left out the last row, ${shown(last.label)}, as a total, though the rows above do not add up to it. If it is data, set the totals option to keep.`,
       );
-    } else if (last.bare && rows === 1 && last.label.split(' ').length <= 2) {
+    } else if (last.bare && !namesakes.length && last.label.split(' ').length <= 2) {
       notes.push(
         `Kept the last row, ${shown(last.label)}, because it is not the sum of the others. If it is a total, set the totals option to drop.`,
       );
@@ -217,13 +176,19 @@ export class TotalFinder {
 
   /** Adds to `lines` the totals before the last row that the sums do not bear out, and gives the notes. */
   #judgeByShape(dropped: Labelled[], lines: Set<number>): string[] {
-    const form = ({ label, labels }: Labelled): string => `${labels} ${totalWord(label)}`;
-    const forms = new Set(dropped.map(form));
+    const forms = new Set(dropped.map(formOf));
     const open = this.#labelled.filter(
       (row) => !lines.has(row.line) && row.line !== this.#lastLine && !row.isAverage && this.#isSparse(row),
     );
     const isPlainly = ({ label }: Labelled): boolean => NO_NAME.test(label) || /^total$/i.test(label);
-    const stale = open.filter((row) => forms.has(form(row)) || (isPlainly(row) && this.#isOutsized(row)));
+    const found = staleInRuns(this.#labelled);
+    for (const row of open) if (forms.has(formOf(row)) || (isPlainly(row) && this.#isOutsized(row))) found.add(row);
+    const stale = this.#labelled.filter(
+      (row) =>
+        found.has(row) &&
+        !lines.has(row.line) &&
+        !(row.line === this.#lastLine && (row.standsApart || !(row.near || row.total))),
+    );
     for (const { line } of stale) lines.add(line);
     const doubtful = open.filter((row) => !lines.has(row.line) && this.#isOutsized(row));
     const named = (rows: Labelled[]): string =>
@@ -290,41 +255,4 @@ export class TotalFinder {
     const sums = this.#now.sums.map((_, at) => totals.reduce((sum, { values }) => sum + Number(values[at] ?? 0), 0));
     grand.total = addsUp(grand, { rows: totals.length, sums }, this.#now);
   }
-}
-
-/** What "North Total" and "South Total" have in common. */
-function totalWord(label: string): string {
-  return (TOTAL.exec(label)?.[0] ?? label).trim().toLowerCase();
-}
-
-function figuresOf(values: Labelled['values']): Figure[] {
-  return values.flatMap((written, column) => {
-    if (written === undefined) return [];
-    const half = 0.5 * 10 ** -(written.split('.')[1]?.length ?? 0);
-    return [{ column, value: Number(written), half, parts: written === '100' || written === '1' ? 40 : 500 }];
-  });
-}
-
-function exceeds({ figures, at }: Labelled, from: Mark): boolean {
-  const sum = (column: number): number => (at.sums[column] ?? 0) - (from.sums[column] ?? 0);
-  return at.rows - from.rows > 1 && figures.length > 0 && figures.every(({ column, value }) => value >= sum(column));
-}
-
-function addsUp(row: Labelled, from: Mark, to: Mark, bare = row.bare): boolean {
-  const rows = to.rows - from.rows;
-  if (!rows) return false;
-  let sums = 0;
-  let others = 0;
-  for (const { column, value, half, parts } of row.figures) {
-    const sum = (to.sums[column] ?? 0) - (from.sums[column] ?? 0);
-    const expected = row.isAverage ? sum / rows : sum;
-    // Each figure may have been rounded after the total was taken.
-    const rounding = row.isAverage
-      ? Math.min(half, Math.abs(expected) / 50)
-      : Math.min(half * (rows + 1), Math.abs(sum) / parts);
-    if (Math.abs(value - expected) > rounding + Math.abs(to.sums[column] ?? 0) * 1e-11) others++;
-    else if (value !== 0) sums++;
-  }
-  // A total row may hold rates and averages beside its sums, but then it leaves the other labels blank.
-  return sums > 0 && (others === 0 || (bare && rows > 1 && (sums >= others || rows > 2)));
 }

@@ -8,7 +8,8 @@ import { EngineError } from '../../engine/engine.ts';
 import { quotePath, quoteText } from '../../sql-text.ts';
 import type { DecimalMark } from '../../values/numbers.ts';
 import { cleanCell, type RawCell } from '../../values/text.ts';
-import { LABEL_PATTERN, TotalFinder, totalLabel } from '../grid/totals.ts';
+import { LABEL_PATTERN, totalLabel } from '../grid/total-labels.ts';
+import { TotalFinder } from '../grid/totals.ts';
 import type { LoadJob, Row } from '../load-job.ts';
 
 export type Numeric = { at: number; mark: DecimalMark; select: string };

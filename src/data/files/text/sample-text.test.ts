@@ -217,7 +217,8 @@ describe('subtotals', () => {
     ['with all their labels', true, report(20, (group, sum) => `g${group},Total,${sum},x`)],
     ['and averages', true, report(10, (group, sum) => (group % 9 ? named(group, sum) : `Average,,${sum / 10},`))],
     ['and a late fraction', true, report(50, named, { late: '7.25' })],
-    ['of which one is wrong', false, report(50, (group, sum) => named(group, group === 77 ? 3 : sum))],
+    ['that are all out of date', false, report(50, (group, sum) => named(group, Math.round(sum * 0.9)))],
+    ['of which one is wrong', true, report(50, (group, sum) => named(group, group === 77 ? 3 : sum))],
     ['that are records', false, report(50, (group) => `Total,i1,${group},x`)],
     ['and a blank row', false, report(50, (group, sum) => named(group, sum) + (group === 204 ? '\n,,,' : ''))],
   ])('%s give what reading every row gives', async (_, isSampled, text) => {

@@ -10,7 +10,7 @@ import { converterFor, type Reading } from '../../values/reading.ts';
 import { plainTextSql, readingSql } from '../../values/reading-sql.ts';
 import { cleanCell } from '../../values/text.ts';
 import { describeColumn, nameColumns, spellingNotes } from '../describe-columns.ts';
-import { TOTAL, totalLabel } from '../grid/totals.ts';
+import { TOTAL, totalLabel } from '../grid/total-labels.ts';
 import type { LoadJob } from '../load-job.ts';
 import { checkSubtotals, checkTail, type Numeric } from './check-totals.ts';
 import { encodingNotes, findEncoding, isGzip, readText, UTF8 } from './decode.ts';
