@@ -14,7 +14,7 @@ import {
 import { join } from 'node:path';
 
 /** Raise it whenever the same file would now be read differently. */
-const FORMAT = 8;
+const FORMAT = 9;
 const SCRATCH = /^tmp-(\d+)-/;
 const PROFILE = 'profile.json';
 /** Measuring the whole cache costs a look at every file, so it happens once in this share of its size. */

@@ -7,8 +7,8 @@ export function formOf({ label, labels }: Labelled): string {
   return `${labels} ${totalWord(label)}`;
 }
 
-/** Where most rows of one form are the sums of their groups, or nearly, all of them are subtotals. */
-export function staleInRuns(labelled: Labelled[]): Set<Labelled> {
+/** The rows that may be subtotals, by form. */
+export function runsOf(labelled: Labelled[]): Labelled[][] {
   const runs = new Map<string, Labelled[]>();
   let summedFrom = Number.POSITIVE_INFINITY;
   for (const row of labelled.toReversed()) {
@@ -20,8 +20,13 @@ export function staleInRuns(labelled: Labelled[]): Set<Labelled> {
     runs.set(formOf(row), run);
     run.push(row);
   }
+  return [...runs.values()];
+}
+
+/** Where most rows of one form are the sums of their groups, or nearly, all of them are subtotals. */
+export function staleInRuns(runs: Labelled[][]): Set<Labelled> {
   return new Set(
-    [...runs.values()].flatMap((run) => {
+    runs.flatMap((run) => {
       const fitting = run.filter(({ total, near }) => total || near);
       const isBorneOut = fitting.length > 1 && fitting.length * 2 > run.length;
       return isBorneOut ? run : run.filter(({ label, near }) => near && NO_NAME.test(label));

@@ -83,6 +83,17 @@ it.each([
   expect((await load(rows.replaceAll('|', '\n'))).table.rowCount).toBe(kept);
 });
 
+it.each([
+  ['near the sum above it', 'k,n|a,40|b,25|North Total,61|c,30|d,12', 'Kept 1 row ("North Total")'],
+  ['larger than any data row', 'k,n|a,40|b,25|Subtotal,95|c,30|d,12|Subtotal,70|e,3', 'Kept 2 rows ("Subtotal")'],
+])('names a kept row that may be a subtotal, being %s', async (_, rows, note) => {
+  const text = rows.replaceAll('|', '\n');
+  const { table, notes } = await load(text);
+  expect(table.rowCount).toBe(rows.split('|').length - 1);
+  expect(notes).toContain(note);
+  expect((await load(text, { totals: 'drop' })).table.rowCount).toBe(rows.match(/\|[a-e],/g).length);
+});
+
 it('tells subtotals from the records of a firm with the same name', async () => {
   const rows = 'firm,place,n|Total,FR,4|Aral,DE,9|Total,BE,7|Total,,20|Total,NL,3|BP,UK,8|Total,IT,6|Total,,17';
   expect((await load(rows.replaceAll('|', '\n'))).table.rowCount).toBe(6);

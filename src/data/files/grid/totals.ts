@@ -4,7 +4,7 @@ import { counted, isMissingMark, type RawCell, shown, shownList } from '../../va
 import type { Row } from '../load-job.ts';
 import { addsUp, exceeds, figuresOf, isNear, type Labelled, type Mark } from './labelled-row.ts';
 import { fillOf } from './row-shape.ts';
-import { formOf, staleInRuns } from './stale-subtotals.ts';
+import { formOf, runsOf, staleInRuns } from './stale-subtotals.ts';
 import { AVERAGE, NO_NAME, TOTAL, totalLabel } from './total-labels.ts';
 
 const NO_LABEL = 'no label';
@@ -181,7 +181,8 @@ export class TotalFinder {
       (row) => !lines.has(row.line) && row.line !== this.#lastLine && !row.isAverage && this.#isSparse(row),
     );
     const isPlainly = ({ label }: Labelled): boolean => NO_NAME.test(label) || /^total$/i.test(label);
-    const found = staleInRuns(this.#labelled);
+    const runs = runsOf(this.#labelled);
+    const found = staleInRuns(runs);
     for (const row of open) if (forms.has(formOf(row)) || (isPlainly(row) && this.#isOutsized(row))) found.add(row);
     const stale = this.#labelled.filter(
       (row) =>
@@ -190,7 +191,14 @@ export class TotalFinder {
         !(row.line === this.#lastLine && (row.standsApart || !(row.near || row.total))),
     );
     for (const { line } of stale) lines.add(line);
-    const doubtful = open.filter((row) => !lines.has(row.line) && this.#isOutsized(row));
+    const isSuspect = (row: Labelled): boolean => row.near || this.#isOutsized(row);
+    const suspects = new Set([
+      ...open.filter((row) => this.#isOutsized(row)),
+      ...runs.filter((run) => run.filter(isSuspect).length * 2 > run.length).flat(),
+    ]);
+    const doubtful = this.#labelled.filter(
+      (row) => suspects.has(row) && !lines.has(row.line) && row.line !== this.#lastLine,
+    );
     const named = (rows: Labelled[]): string =>
       `${counted(rows.length, 'row')} (${shownList([...new Set(rows.map(({ label }) => label))], 3)})`;
     const notes: string[] = [];
